@@ -1,0 +1,92 @@
+//! Rectangles of cells, and the range of coordinates.
+
+use crate::error::{Limit, Result};
+use crate::rule::Grid;
+
+/// The greatest magnitude of a coordinate.
+pub(crate) const REACH: i64 = 1 << 62;
+
+/// The coordinate, if it is within range.
+pub(crate) fn coordinate(value: i128) -> Result<i64> {
+    let within = i64::try_from(value).ok().filter(|value| (-REACH..=REACH).contains(value));
+    Ok(within.ok_or(Limit::Coordinates)?)
+}
+
+/// A rectangle of cells. `x` grows to the right and `y` downward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i64,
+    /// The top row.
+    pub y: i64,
+    /// The number of columns.
+    pub width: u64,
+    /// The number of rows.
+    pub height: u64,
+}
+
+impl Rect {
+    /// The rectangle from one corner cell to the opposite one, both included.
+    pub fn spanning(a: (i64, i64), b: (i64, i64)) -> Rect {
+        Rect {
+            x: a.0.min(b.0),
+            y: a.1.min(b.1),
+            width: a.0.abs_diff(b.0).saturating_add(1),
+            height: a.1.abs_diff(b.1).saturating_add(1),
+        }
+    }
+
+    /// The cells of a grid, as far as coordinates reach.
+    pub(crate) fn of_grid(grid: &Grid) -> Rect {
+        let ((left, right), (top, bottom)) = (grid.columns(), grid.rows());
+        Rect::spanning((left.max(-REACH), top.max(-REACH)), (right.min(REACH), bottom.min(REACH)))
+    }
+
+    /// Where Golly puts the top left of a box of this size that has no position: so that it is
+    /// centred if it fits the grid, and otherwise in the grid's top left corner.
+    pub(crate) fn placement_on(&self, grid: &Grid) -> (i64, i64) {
+        let fits = |length: u64, side: i64| length > 0 && (side == 0 || length <= side as u64);
+        if fits(self.width, grid.width) && fits(self.height, grid.height) {
+            (-((self.width / 2) as i64), -((self.height / 2) as i64))
+        } else {
+            (-(grid.width / 2), -(grid.height / 2))
+        }
+    }
+
+    /// The rightmost column.
+    pub fn right(&self) -> i64 {
+        self.x.saturating_add_unsigned(self.width).saturating_sub(1)
+    }
+
+    /// The bottom row.
+    pub fn bottom(&self) -> i64 {
+        self.y.saturating_add_unsigned(self.height).saturating_sub(1)
+    }
+
+    /// Whether the cell at `(x, y)` lies inside.
+    pub fn contains(&self, x: i64, y: i64) -> bool {
+        (self.x..=self.right()).contains(&x) && (self.y..=self.bottom()).contains(&y)
+    }
+
+    /// The smallest rectangle that holds both.
+    #[must_use]
+    pub fn union(self, other: Rect) -> Rect {
+        Rect::spanning(
+            (self.x.min(other.x), self.y.min(other.y)),
+            (self.right().max(other.right()), self.bottom().max(other.bottom())),
+        )
+    }
+
+    pub(crate) fn encloses(&self, other: Rect) -> bool {
+        self.contains(other.x, other.y) && self.contains(other.right(), other.bottom())
+    }
+
+    /// The rectangle moved, if it is then within the range of coordinates.
+    pub(crate) fn translated(self, dx: i64, dy: i64) -> Result<Rect> {
+        let moved = |first: i64, length: u64, by: i64| {
+            let first = i128::from(first) + i128::from(by);
+            coordinate(first + i128::from(length.saturating_sub(1))).and(coordinate(first))
+        };
+        Ok(Rect { x: moved(self.x, self.width, dx)?, y: moved(self.y, self.height, dy)?, ..self })
+    }
+}

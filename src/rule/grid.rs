@@ -1,0 +1,242 @@
+//! Bounded grids: the `:T30,20` after a rule, and how the edges are joined.
+
+use std::fmt;
+
+use nom::character::complete::{char, digit0, digit1, one_of};
+use nom::combinator::{all_consuming, opt, recognize};
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
+
+use super::table::square;
+
+const LONGEST_SIDE: i64 = 2_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Topology {
+    Plane,
+    Torus,
+    /// A Klein bottle whose top and bottom edges are joined with a twist.
+    KleinHorizontal,
+    /// A Klein bottle whose left and right edges are joined with a twist.
+    KleinVertical,
+    CrossSurface,
+    Sphere,
+}
+
+/// A grid whose top left cell is at `(-(width / 2), -(height / 2))`. A side of 0 is infinite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Grid {
+    pub topology: Topology,
+    pub width: i64,
+    pub height: i64,
+    /// How far right a cell moves as it leaves at the bottom and comes back at the top.
+    pub shift_x: i64,
+    /// How far down a cell moves as it leaves on the right and comes back on the left.
+    pub shift_y: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    length: &'a str,
+    twisted: bool,
+    shift: Option<&'a str>,
+}
+
+fn side(input: &str) -> IResult<&str, Side<'_>> {
+    (digit0, opt(char('*')), opt(recognize((one_of("+-"), digit1))))
+        .map(|(length, twist, shift)| Side { length, twisted: twist.is_some(), shift })
+        .parse(input)
+}
+
+fn number(digits: &str) -> Result<i64, String> {
+    let value = if digits.is_empty() { Some(0) } else { digits.parse().ok() };
+    value
+        .filter(|value| (-LONGEST_SIDE..=LONGEST_SIDE).contains(value))
+        .ok_or_else(|| "a grid's sides and shifts are at most 2,000,000,000".into())
+}
+
+impl Grid {
+    /// Parses what follows the colon. A grid that is infinite both ways is none.
+    pub(super) fn parse(text: &str) -> Result<Option<Grid>, String> {
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let (_, (letter, first, second)) =
+            all_consuming((one_of("PTKCSptkcs"), side, opt(preceded(char(','), side))))
+                .parse(text)
+                .map_err(|_| "expected a grid like T30,20, P30,0, K30*,20, C30,20 or S30")?;
+        let like_first = Side { twisted: false, shift: None, ..first };
+        let second = second.filter(|side| !side.length.is_empty()).unwrap_or(like_first);
+        let topology = match letter.to_ascii_uppercase() {
+            'P' => Topology::Plane,
+            'T' => Topology::Torus,
+            'K' if first.twisted => Topology::KleinHorizontal,
+            'K' => Topology::KleinVertical,
+            'C' => Topology::CrossSurface,
+            _ => Topology::Sphere,
+        };
+        let twists = u8::from(first.twisted) + u8::from(second.twisted);
+        if twists > u8::from(letter.eq_ignore_ascii_case(&'K')) {
+            return Err("only a Klein bottle has a twist, and only on one side".into());
+        }
+        let grid = Grid {
+            topology,
+            width: number(first.length)?,
+            height: number(second.length)?,
+            shift_x: number(first.shift.unwrap_or_default())?,
+            shift_y: number(second.shift.unwrap_or_default())?,
+        };
+        let grid = grid.normalised()?;
+        Ok((grid.width != 0 || grid.height != 0).then_some(grid))
+    }
+
+    fn normalised(mut self) -> Result<Grid, &'static str> {
+        let finite = self.width != 0 && self.height != 0;
+        match (self.topology, self.shift_x, self.shift_y) {
+            (Topology::Plane | Topology::Torus, 0, 0) => {}
+            _ if !finite => return Err("only a plane or an unshifted torus has infinite sides"),
+            (Topology::Sphere, ..) if self.width != self.height => {
+                return Err("a sphere's sides are equal");
+            }
+            (_, 0, 0) => {}
+            (Topology::Torus, _, 0) => self.shift_x %= self.width,
+            (Topology::Torus, 0, _) => self.shift_y %= self.height,
+            // On a twisted edge every shift is the same as one of 1, or of 0 if its length is odd.
+            (Topology::KleinHorizontal, _, 0) => self.shift_x = 1 - self.width % 2,
+            (Topology::KleinVertical, 0, _) => self.shift_y = 1 - self.height % 2,
+            _ => return Err("a shift belongs on one side of a torus, or on a twisted side"),
+        }
+        Ok(self)
+    }
+
+    /// The first and last column; for an infinite side, those of an `i64`.
+    pub(crate) fn columns(&self) -> (i64, i64) {
+        span(self.width)
+    }
+
+    /// The first and last row; for an infinite side, those of an `i64`.
+    pub(crate) fn rows(&self) -> (i64, i64) {
+        span(self.height)
+    }
+
+    pub(crate) fn contains(&self, x: i64, y: i64) -> bool {
+        let ((left, right), (top, bottom)) = (self.columns(), self.rows());
+        (left..=right).contains(&x) && (top..=bottom).contains(&y)
+    }
+
+    /// The cell of the grid that is seen at a place on it or just outside it.
+    pub(crate) fn seen_at(&self, x: i64, y: i64) -> Option<(i64, i64)> {
+        let ((left, right), (top, bottom)) = (self.columns(), self.rows());
+        let across = i64::from(x > right) - i64::from(x < left);
+        let down = i64::from(y > bottom) - i64::from(y < top);
+        let wrap_x = |x: i64| wrap(x, left, self.width);
+        let wrap_y = |y: i64| wrap(y, top, self.height);
+        let mirror_x = |x: i64| wrap_x(left + right - x + self.shift_x);
+        let mirror_y = |y: i64| wrap_y(top + bottom - y + self.shift_y);
+        Some(match (self.topology, across != 0, down != 0) {
+            (_, false, false) => (x, y),
+            (Topology::Plane, ..) => return None,
+            (Topology::Torus, ..) => {
+                (wrap_x(x + down * self.shift_x), wrap_y(y + across * self.shift_y))
+            }
+            (Topology::CrossSurface | Topology::Sphere, true, true) => (x - across, y - down),
+            (Topology::KleinHorizontal | Topology::CrossSurface, _, true) => {
+                (mirror_x(x), wrap_y(y))
+            }
+            (Topology::KleinVertical | Topology::CrossSurface, true, _) => (wrap_x(x), mirror_y(y)),
+            (Topology::KleinHorizontal | Topology::KleinVertical, ..) => (wrap_x(x), wrap_y(y)),
+            (Topology::Sphere, ..) => (y - down, x - across),
+        })
+    }
+
+    /// The places just outside the grid at which a cell of it is seen. One may come twice.
+    pub(crate) fn ghosts(&self, x: i64, y: i64) -> impl Iterator<Item = (i64, i64)> {
+        let around = |(x, y): (i64, i64)| square().map(move |(dx, dy)| (x + dx, y + dy));
+        let outside = move |&(x, y): &(i64, i64)| !self.contains(x, y);
+        // Whoever this cell sees across an edge sees it in turn, at one of the places around them.
+        around((x, y))
+            .filter(outside)
+            .filter_map(|(x, y)| self.seen_at(x, y))
+            .flat_map(around)
+            .filter(outside)
+            .filter(move |&(ghost_x, ghost_y)| self.seen_at(ghost_x, ghost_y) == Some((x, y)))
+    }
+}
+
+fn span(length: i64) -> (i64, i64) {
+    match length {
+        0 => (i64::MIN, i64::MAX),
+        _ => (-(length / 2), length - 1 - length / 2),
+    }
+}
+
+fn wrap(value: i64, first: i64, length: i64) -> i64 {
+    match length {
+        0 => value,
+        _ => first + (value - first).rem_euclid(length),
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (letter, twist_x, twist_y) = match self.topology {
+            Topology::Plane => ('P', "", ""),
+            Topology::Torus => ('T', "", ""),
+            Topology::KleinHorizontal => ('K', "*", ""),
+            Topology::KleinVertical => ('K', "", "*"),
+            Topology::CrossSurface => ('C', "", ""),
+            Topology::Sphere => return write!(f, "S{}", self.width),
+        };
+        let signed = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
+        write!(f, "{letter}{}{twist_x}{}", self.width, signed(self.shift_x))?;
+        write!(f, ",{}{twist_y}{}", self.height, signed(self.shift_y))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grid(text: &str) -> Grid {
+        Grid::parse(text).unwrap().unwrap()
+    }
+
+    /// The grid's cells lettered in row order, with the ring of places around them.
+    fn lettered(text: &str) -> String {
+        let grid = grid(text);
+        let ((left, right), (top, bottom)) = (grid.columns(), grid.rows());
+        let letter = |(x, y)| char::from(b'a' + ((y - top) * grid.width + x - left) as u8);
+        let row = |y| (left - 1..=right + 1).map(move |x| grid.seen_at(x, y).map_or('.', letter));
+        (top - 1..=bottom + 1).map(|y| row(y).collect()).collect::<Vec<String>>().join(" ")
+    }
+
+    #[test]
+    fn edges_are_joined_as_in_golly() {
+        assert_eq!(lettered("P2,2"), ".... .ab. .cd. ....");
+        assert_eq!(lettered("T3,2"), "fdefd cabca fdefd cabca");
+        assert_eq!(lettered("T4+1,2"), "ghefgh dabcda hefghe abcdab");
+        assert_eq!(lettered("T2,3+1"), "defa fabc bcde defa fabc");
+        assert_eq!(lettered("K3*,2"), "dfedf cabca fdefd acbac");
+        assert_eq!(lettered("K2,3*"), "befa fabe dcdc befa fabe");
+        assert_eq!(lettered("K4*+1,2"), "fehgfe dabcda hefghe badcba");
+        assert_eq!(lettered("C3,2"), "afedc fabcd cdefa dcbaf");
+        assert_eq!(lettered("S2"), "aacb aabc bcdd cbdd");
+    }
+
+    #[test]
+    fn ghosts_are_exactly_the_places_that_show_a_cell() {
+        for text in
+            ["T1,1", "T5+2,3", "T2,5-1", "K4*+1,3", "K3,4*+1", "K1*,2", "C4,3", "C1,1", "S4"]
+        {
+            let grid = grid(text);
+            let ((left, right), (top, bottom)) = (grid.columns(), grid.rows());
+            for (x, y) in
+                (top - 1..=bottom + 1).flat_map(|y| (left - 1..=right + 1).map(move |x| (x, y)))
+            {
+                let (cell_x, cell_y) = grid.seen_at(x, y).unwrap();
+                let listed = grid.ghosts(cell_x, cell_y).any(|ghost| ghost == (x, y));
+                assert_eq!(listed, !grid.contains(x, y), "{text} at {x}, {y}");
+            }
+        }
+    }
+}
