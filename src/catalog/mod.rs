@@ -1,0 +1,125 @@
+//! Patterns by name: the built-in catalogue, and the user's own libraries.
+
+use std::sync::LazyLock;
+
+use crate::error::{Error, Result};
+use crate::format::{Format, ReadOptions, Reader};
+use crate::pattern::Pattern;
+
+const FAMILIES: [&str; 7] = [
+    include_str!("../../patterns/still-lifes.toml"),
+    include_str!("../../patterns/oscillators.toml"),
+    include_str!("../../patterns/spaceships.toml"),
+    include_str!("../../patterns/guns.toml"),
+    include_str!("../../patterns/puffers.toml"),
+    include_str!("../../patterns/methuselahs.toml"),
+    include_str!("../../patterns/other-rules.toml"),
+];
+
+const MOST_SUGGESTIONS: usize = 3;
+
+/// Patterns that can be found by their names and aliases.
+///
+/// Names ignore case, spaces, `-`, `_`, apostrophes and a pattern file's extension. Collect
+/// patterns into a catalogue to make your own; of two with one name, the earlier is found.
+///
+/// ```
+/// let gun = lifekit::Catalog::builtin().find("glider-gun")?;
+/// assert_eq!(gun.metadata.name.as_deref(), Some("Gosper glider gun"));
+/// # Ok::<(), lifekit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Catalog {
+    patterns: Vec<Pattern>,
+}
+
+impl Catalog {
+    /// The well-known patterns that come with lifekit. They are parsed on first use.
+    pub fn builtin() -> &'static Catalog {
+        static BUILTIN: LazyLock<Catalog> = LazyLock::new(|| {
+            let options = ReadOptions { format: Some(Format::Toml), ..ReadOptions::default() };
+            let read = |family: &str| -> Result<Vec<Pattern>> {
+                Reader::new(family.as_bytes(), &options)?
+                    .map(|record| Ok(record?.pattern))
+                    .collect()
+            };
+            FAMILIES
+                .into_iter()
+                .flat_map(|family| read(family).expect("a test reads the catalogue"))
+                .collect()
+        });
+        &BUILTIN
+    }
+
+    /// All of its patterns, in order.
+    pub fn patterns(&self) -> &[Pattern] {
+        &self.patterns
+    }
+
+    /// The pattern with this name or alias.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownName`], with the names that come close.
+    pub fn find(&self, name: &str) -> Result<&Pattern> {
+        let wanted = key(name);
+        let mut namesakes =
+            self.patterns.iter().filter(|pattern| keys(pattern).any(|key| key == wanted));
+        // Only its exact spelling tells a pattern from a namesake.
+        let exact =
+            namesakes.clone().find(|pattern| pattern.metadata.name.as_deref() == Some(name));
+        exact.or_else(|| namesakes.next()).ok_or_else(|| Error::UnknownName {
+            name: name.to_owned(),
+            suggestions: self.suggestions(&wanted),
+        })
+    }
+
+    /// The patterns that have `word` in their name, an alias, a tag, their author or a comment.
+    pub fn search(&self, word: &str) -> impl Iterator<Item = &Pattern> {
+        let wanted = key(word);
+        self.patterns.iter().filter(move |pattern| {
+            let metadata = &pattern.metadata;
+            let texts = metadata.tags.iter().chain(&metadata.author).chain(&metadata.comments);
+            keys(pattern).chain(texts.map(|text| key(text))).any(|key| key.contains(&wanted))
+        })
+    }
+
+    fn suggestions(&self, wanted: &str) -> Vec<String> {
+        let closeness = |key: String| match wanted.len() {
+            3.. if key.contains(wanted) => 0.7 + 0.3 * wanted.len() as f64 / key.len() as f64,
+            ..=100 => strsim::normalized_damerau_levenshtein(&key, wanted),
+            _ => 0.0,
+        };
+        let mut close: Vec<(f64, &String)> = (self.patterns.iter())
+            .filter_map(|pattern| {
+                Some((
+                    keys(pattern).map(closeness).reduce(f64::max)?,
+                    pattern.metadata.name.as_ref()?,
+                ))
+            })
+            .filter(|&(closeness, _)| closeness >= 0.6)
+            .collect();
+        close.sort_by(|a, b| b.0.total_cmp(&a.0));
+        close.into_iter().take(MOST_SUGGESTIONS).map(|(_, name)| name.clone()).collect()
+    }
+}
+
+impl FromIterator<Pattern> for Catalog {
+    fn from_iter<I: IntoIterator<Item = Pattern>>(patterns: I) -> Self {
+        Catalog { patterns: patterns.into_iter().collect() }
+    }
+}
+
+fn keys(pattern: &Pattern) -> impl Iterator<Item = String> {
+    pattern.metadata.name.iter().chain(&pattern.metadata.aliases).map(|name| key(name))
+}
+
+/// A name without what does not count in it.
+fn key(name: &str) -> String {
+    let lower = name.to_lowercase();
+    let stem = match Format::from_path(&lower) {
+        Some(_) => lower.trim_end_matches(".gz").rsplit_once('.').map_or(&*lower, |(stem, _)| stem),
+        None => &lower,
+    };
+    stem.replace(|c: char| c.is_whitespace() || matches!(c, '-' | '_' | '\'' | '’'), "")
+}

@@ -1,0 +1,119 @@
+//! Tells a format by its content. The extension only breaks ties.
+
+use nom::bytes::complete::take_till1;
+use nom::character::complete::{char, one_of, space0};
+use nom::sequence::terminated;
+use nom::{IResult, Parser};
+
+use super::lines::Lines;
+use super::{Format, apgcode, life106, plaintext, rle};
+use crate::error::{Error, Result};
+
+/// Text that says nothing for this long is left to the reader that the clues so far point to.
+const MOST_LINES: usize = 100_000;
+
+/// Looks ahead as far as it must, and leaves the lines to be read again.
+pub(super) fn detect(lines: &mut Lines, hint: Option<Format>) -> Result<Format> {
+    let (mut clues, mut seen) = (Clues::default(), Vec::new());
+    let mut verdict = None;
+    lines.verbatim = true;
+    while verdict.is_none() && seen.len() < MOST_LINES {
+        let Some(line) = lines.next()? else { break };
+        verdict = clues.weigh(line.content())?;
+        seen.push(lines.take());
+    }
+    lines.verbatim = false;
+    lines.put_back(seen);
+    Ok(verdict.unwrap_or_else(|| clues.best_guess(hint)))
+}
+
+/// What lines that decide nothing by themselves have shown.
+#[derive(Default)]
+struct Clues {
+    anything: bool,
+    plaintext_comment: bool,
+    block_position: bool,
+    table_header: bool,
+    picture_rows: bool,
+    coordinates: usize,
+}
+
+impl Clues {
+    fn weigh(&mut self, line: &str) -> Result<Option<Format>> {
+        if line.is_empty() {
+            return Ok(None);
+        }
+        let start: String = line.chars().take(14).flat_map(char::to_lowercase).collect();
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| start.starts_with(prefix));
+        let first = !std::mem::replace(&mut self.anything, true);
+        if starts(&["#mcell"]) {
+            return Err(Error::ForeignFormat("an MCell file"));
+        }
+        if first && starts(&["@rule"]) {
+            return Err(Error::ForeignFormat("a Golly rule table"));
+        }
+        if first && starts(&["<svg", "<?xml"]) {
+            return Err(Error::ForeignFormat("an SVG image or other XML"));
+        }
+        let verdict = if starts(&["[m2]"]) {
+            Format::Macrocell
+        } else if starts(&["#life 1.05"]) {
+            Format::Life105
+        } else if starts(&["#life 1.06"]) {
+            Format::Life106
+        } else if starts(&["#", "!"]) {
+            self.plaintext_comment |= starts(&["!"]);
+            self.block_position |= starts(&["#p"]);
+            return Ok(None);
+        } else if rle::is_header(line) {
+            Format::Rle
+        } else if self.is_toml(line) {
+            Format::Toml
+        } else if plaintext::is_row(line) {
+            // A row of nothing but `o` or `.` may be the start of something else.
+            self.picture_rows = true;
+            if !(line.contains('*') || line.contains('.') && line.contains(['O', 'o'])) {
+                return Ok(None);
+            }
+            self.picture_format()
+        } else if life106::is_pair(line) {
+            self.coordinates += 1;
+            return Ok(None);
+        } else if apgcode::resembles(line) {
+            Format::Apgcode
+        } else if rle::resembles_cells(line) {
+            Format::Rle
+        } else {
+            self.picture_rows |= plaintext::resembles_row(line);
+            self.table_header |= line.starts_with('[');
+            return Ok(None);
+        };
+        Ok(Some(verdict))
+    }
+
+    fn is_toml(&self, line: &str) -> bool {
+        let key: IResult<_, _> = terminated(take_till1(|c| c == '='), char('=')).parse(line);
+        key.is_ok_and(|(value, key)| {
+            let inline: IResult<_, _> = (space0, one_of("{[")).parse(value);
+            let is_cells = ["rle", "cells"].iter().any(|name| key.trim_end().ends_with(name));
+            self.table_header && !key.starts_with('[') || inline.is_ok() || is_cells
+        })
+    }
+
+    fn picture_format(&self) -> Format {
+        if self.block_position && !self.plaintext_comment { Format::Life105 } else { Format::Cells }
+    }
+
+    fn best_guess(&self, hint: Option<Format>) -> Format {
+        match hint {
+            Some(Format::Toml) if self.table_header => Format::Toml,
+            _ if self.picture_rows => self.picture_format(),
+            Some(Format::Rle) if self.coordinates == 0 => Format::Rle,
+            _ if self.plaintext_comment => Format::Cells,
+            _ if self.coordinates > 0 => Format::Life106,
+            Some(hint) => hint,
+            None if self.table_header => Format::Toml,
+            None => Format::Rle,
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Plaintext, or `.cells`: `!` comments, then a picture in `.` and `O`.
+//!
+//! ```
+//! let glider: lifekit::Pattern = "!Name: Glider\n.O.\n..O\nOOO".parse()?;
+//! assert_eq!(glider.cells.population(), 5);
+//! # Ok::<(), lifekit::Error>(())
+//! ```
+
+use std::io::{self, Read, Write};
+
+use nom::branch::alt;
+use nom::bytes::complete::is_a;
+use nom::{IResult, Parser};
+
+use super::lines::{Line, Lines, is_blank};
+use super::notes::{self, Notes};
+use super::{ReadOptions, Record, WriteOptions};
+use crate::error::{Error, Result, Warning};
+use crate::pattern::rows::{RowsBuilder, Strip};
+use crate::pattern::{Pattern, Rect, coordinate};
+
+const LIVE: &str = "Oo*";
+
+pub(super) fn is_row(line: &str) -> bool {
+    line.bytes().all(|byte| b".Oo* \t".contains(&byte))
+}
+
+/// Whether a line is meant as a row, even if it has a fault. A title is not.
+pub(super) fn resembles_row(line: &str) -> bool {
+    let cells = line.bytes().filter(|byte| b".O*".contains(byte)).count();
+    is_row(line) || cells * 2 >= line.len() && !line.contains(['$', '!'])
+}
+
+/// A run of one kind of cell, and whether they are alive.
+fn run(input: &str) -> IResult<&str, (bool, &str)> {
+    alt((is_a(LIVE).map(|run| (true, run)), is_a(". ").map(|run| (false, run)))).parse(input)
+}
+
+/// Adds the row `cells`, a part of `line`, from `(x, y)` on. Gives its length.
+pub(super) fn take_row(
+    rows: &mut RowsBuilder,
+    line: Line,
+    cells: &str,
+    x: i64,
+    y: i64,
+) -> Result<u64> {
+    coordinate(i128::from(x) + cells.len() as i128 - 1)?;
+    let mut rest = cells;
+    while !rest.is_empty() {
+        let (after, (alive, run)) =
+            run(rest).map_err(|_| line.unexpected(rest, "`.`, `O` or `*`"))?;
+        if alive {
+            rows.push_run(x + (cells.len() - rest.len()) as i64, y, run.len() as u64, 1)?;
+        }
+        rest = after;
+    }
+    Ok(cells.len() as u64)
+}
+
+pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
+    let (mut notes, mut warnings) = (Notes::default(), Vec::new());
+    let mut picture = Picture::new(options.limits.max_cells);
+    let (mut title, mut any_comment) = (None, false);
+    while let Some(line) = lines.next()? {
+        let content = line.content();
+        if let Some(comment) = content.strip_prefix('!') {
+            any_comment = true;
+            notes.labelled(comment)?;
+        } else if let Some(comment) = content.strip_prefix('#').filter(|rest| !is_hash_row(rest)) {
+            notes.tagged(comment)?;
+        } else if content.is_empty() {
+            picture.y += i64::from(picture.height > 0);
+        } else if picture.height == 0
+            && !resembles_row(content)
+            && content.contains([' ', '[', '`'])
+        {
+            title.get_or_insert_with(|| {
+                (line.number, line.unexpected(content, "a row of `.` and `O`"))
+            });
+        } else {
+            picture.take(line)?;
+        }
+    }
+    match title {
+        Some((_, error)) if picture.height == 0 => return Err(error),
+        Some((number, _)) => {
+            warnings.push(Warning::at(number, "text above the pattern was skipped"))
+        }
+        None if picture.height == 0 && !any_comment => return Err(Error::Empty),
+        None => {}
+    }
+    let mut pattern = picture.finish()?;
+    (pattern.metadata, pattern.rule) = (notes.metadata, notes.rule.unwrap_or_default());
+    Ok(Record::last(pattern, warnings))
+}
+
+/// Whether what follows a `#` makes it a picture in other symbols, which must not pass as a comment.
+fn is_hash_row(rest: &str) -> bool {
+    rest.contains('.') && rest.bytes().all(|byte| b".#".contains(&byte))
+}
+
+/// Rows as they come. Blanks before a row are indentation if the picture has dots for its dead
+/// cells, and dead cells if it has none, which is known only at the end.
+struct Picture {
+    rows: RowsBuilder,
+    /// The rows with their indentation kept, for as long as no dot has been seen.
+    indented: Option<RowsBuilder>,
+    least_indent: usize,
+    y: i64,
+    width: u64,
+    height: u64,
+}
+
+impl Picture {
+    fn new(max_cells: u64) -> Picture {
+        let indented = Some(RowsBuilder::new(max_cells));
+        Picture {
+            rows: RowsBuilder::new(max_cells),
+            indented,
+            least_indent: usize::MAX,
+            y: 0,
+            width: 0,
+            height: 0,
+        }
+    }
+
+    fn take(&mut self, line: Line) -> Result<()> {
+        let cells = line.content();
+        if cells.contains('.') {
+            self.indented = None;
+        }
+        if let Some(rows) = &mut self.indented {
+            let indent = line.text.len() - line.text.trim_start_matches(is_blank).len();
+            self.least_indent = self.least_indent.min(indent);
+            take_row(rows, line, cells, indent as i64, self.y)?;
+        } else if let Some(blank) = cells.find(' ') {
+            return Err(line.unexpected(&cells[blank..], "`.`, `O` or `*`"));
+        }
+        self.width = self.width.max(take_row(&mut self.rows, line, cells, 0, self.y)?);
+        self.y += 1;
+        self.height = self.y as u64;
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Pattern> {
+        let indent = if self.indented.is_some() { self.least_indent as i64 } else { 0 };
+        let pattern = Pattern::new(self.indented.unwrap_or(self.rows).finish()?.into());
+        Ok(Pattern {
+            cells: pattern.cells.translated(-indent, 0)?,
+            frame: Some(Rect { x: 0, y: 0, width: self.width, height: self.height }),
+            floating: true,
+            ..pattern
+        })
+    }
+}
+
+pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, options: &WriteOptions) -> Result<()> {
+    let area = options.area(pattern);
+    options.check_size((u128::from(area.width) + 1) * u128::from(area.height))?;
+    let rows = options.rows(pattern)?;
+    notes::write_labelled(out, "!", &pattern.metadata)?;
+    if area.height == 0 {
+        writeln!(out, ".")?;
+    }
+    for y in area.y..=area.bottom() {
+        let written = write_row(out, rows.between(y, y), area.x, b'O')?;
+        dots(out, area.width - written)?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// Writes the strips of a row from column `left` to their last live cell, and gives the length.
+pub(super) fn write_row(
+    out: &mut dyn Write,
+    strips: &[Strip],
+    left: i64,
+    live: u8,
+) -> io::Result<u64> {
+    let mut x = left;
+    for &Strip { x: start, bits, .. } in strips {
+        let (first, last) = (bits.trailing_zeros(), bits.ilog2());
+        dots(out, (start + i64::from(first)).abs_diff(x))?;
+        let cells: [u8; 64] =
+            std::array::from_fn(|bit| if bits >> bit & 1 == 1 { live } else { b'.' });
+        out.write_all(&cells[first as usize..=last as usize])?;
+        x = start + i64::from(last) + 1;
+    }
+    Ok(x.abs_diff(left))
+}
+
+fn dots(out: &mut dyn Write, count: u64) -> io::Result<()> {
+    io::copy(&mut io::repeat(b'.').take(count), out).map(drop)
+}

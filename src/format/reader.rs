@@ -1,0 +1,186 @@
+//! Reading patterns in any format.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::iter::FusedIterator;
+use std::path::Path;
+use std::str::FromStr;
+
+use super::lines::Lines;
+use super::{
+    Format, Limits, apgcode, decode, detect, library, life105, life106, macrocell, plaintext, rle,
+};
+use crate::error::{Error, Result, Warning};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// How to read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The format to read, whatever the content looks like.
+    pub format: Option<Format>,
+    /// The format to prefer where the content leaves it open.
+    pub hint: Option<Format>,
+    /// The rule to use instead of the file's, as by [`Pattern::change_rule`].
+    pub rule: Option<Rule>,
+    /// How large a pattern may be.
+    pub limits: Limits,
+}
+
+/// A pattern as it was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Record {
+    /// The pattern.
+    pub pattern: Pattern,
+    /// Where its cells or rule may not be what was meant, or text was skipped.
+    pub warnings: Vec<Warning>,
+    /// Whether nothing more will be read. It is `false` where a live stream has only paused.
+    pub is_last: bool,
+}
+
+impl Record {
+    pub(super) fn last(pattern: Pattern, warnings: Vec<Warning>) -> Record {
+        Record { pattern, warnings, is_last: true }
+    }
+}
+
+/// An iterator over the patterns in some input, in any [`Format`], gzipped or not, in UTF-8,
+/// UTF-16 or Windows-1252.
+///
+/// A stream of RLEs or apgcodes is read one pattern at a time. After a [`Error::Syntax`] in one of
+/// them, or in an entry of a library, the reader goes on to the next; any other error ends it.
+///
+/// Comments may follow an RLE, so the reader looks past its `!` before it gives the pattern. A live
+/// source can cut that short by failing once with [`std::io::ErrorKind::WouldBlock`] when it pauses.
+///
+/// ```
+/// use lifekit::{Format, ReadOptions, Reader};
+///
+/// let reader = Reader::new("3o!\nbo$2bo$3o!\n".as_bytes(), &ReadOptions::default())?;
+/// assert_eq!(reader.format(), Format::Rle);
+/// let populations: Vec<u128> = reader
+///     .map(|record| Ok(record?.pattern.cells.population()))
+///     .collect::<lifekit::Result<_>>()?;
+/// assert_eq!(populations, [3, 5]);
+/// # Ok::<(), lifekit::Error>(())
+/// ```
+pub struct Reader<'a> {
+    lines: Lines<'a>,
+    format: Format,
+    options: ReadOptions,
+    state: State,
+}
+
+enum State {
+    Fresh,
+    Rle(rle::Stream),
+    Library(std::vec::IntoIter<Result<Record>>),
+    Apgcodes,
+    Done,
+}
+
+impl<'a> Reader<'a> {
+    /// Reads as far as it takes to tell the format.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or the input is in a format that lifekit knows and does not read.
+    pub fn new(input: impl BufRead + 'a, options: &ReadOptions) -> Result<Self> {
+        let mut lines = Lines::new(decode::text_of(Box::new(input))?, options.limits.max_input);
+        let format = match options.format {
+            Some(format) => format,
+            None => detect::detect(&mut lines, options.hint)?,
+        };
+        Ok(Reader { lines, format, options: options.clone(), state: State::Fresh })
+    }
+
+    /// Opens a file, with its extension as the hint.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Reader::new`].
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        let hint = options.hint.or_else(|| Format::from_path(&path));
+        let file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        Reader::new(file, &ReadOptions { hint, ..options.clone() })
+    }
+
+    /// The format that is being read.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The first pattern in a text, not yet placed on its grid or put under `options.rule`.
+    pub(super) fn unplaced(text: &'a str, format: Format, options: &ReadOptions) -> Result<Record> {
+        let lines = Lines::new(Box::new(text.as_bytes()), u64::MAX);
+        let mut reader = Reader { lines, format, options: options.clone(), state: State::Fresh };
+        let mut record = reader.read()?.ok_or(Error::Empty)?;
+        if !record.is_last {
+            record.warnings.push(Warning::new("only the first of the string's patterns is used"));
+        }
+        Ok(record)
+    }
+
+    fn read(&mut self) -> Result<Option<Record>> {
+        let (lines, options) = (&mut self.lines, &self.options);
+        match &mut self.state {
+            State::Done => return Ok(None),
+            State::Rle(stream) => return stream.read(lines, options),
+            State::Library(entries) => return entries.next().transpose(),
+            State::Apgcodes => return apgcode::read(lines),
+            State::Fresh => self.state = State::Done,
+        }
+        self.state = match self.format {
+            Format::Cells => return plaintext::read(lines, options).map(Some),
+            Format::Macrocell => return macrocell::read(lines, options).map(Some),
+            Format::Life105 => return life105::read(lines, options).map(Some),
+            Format::Life106 => return life106::read(lines, options).map(Some),
+            Format::Rle => State::Rle(rle::Stream::default()),
+            Format::Toml => State::Library(library::read(lines, options)?.into_iter()),
+            Format::Apgcode => State::Apgcodes,
+        };
+        self.read()?.ok_or(Error::Empty).map(Some)
+    }
+
+    fn settle(&self, mut record: Record) -> Result<Record> {
+        match &self.options.rule {
+            Some(rule) => record.warnings.extend(record.pattern.change_rule(rule.clone())?),
+            None => record.warnings.extend(record.pattern.fit_to_grid()?),
+        }
+        Ok(record)
+    }
+}
+
+impl Iterator for Reader<'_> {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Result<Record>> {
+        let item = self.read().transpose().map(|record| self.settle(record?));
+        if !matches!(item, Some(Ok(Record { is_last: false, .. }) | Err(Error::Syntax(_)))) {
+            self.state = State::Done;
+        }
+        self.lines.renew_allowance();
+        item
+    }
+}
+
+impl FusedIterator for Reader<'_> {}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("format", &self.format).finish_non_exhaustive()
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    /// The first pattern in the text, in any format. Use a [`Reader`] to see its warnings.
+    fn from_str(text: &str) -> Result<Pattern> {
+        let mut reader = Reader::new(text.as_bytes(), &ReadOptions::default())?;
+        Ok(reader.next().ok_or(Error::Empty)??.pattern)
+    }
+}

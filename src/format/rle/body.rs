@@ -1,0 +1,325 @@
+//! The runs of an RLE, folded straight into strips.
+
+use nom::branch::alt;
+use nom::bytes::complete::take;
+use nom::character::complete::digit1;
+use nom::{IResult, Parser};
+
+use crate::error::{Error, Result, Warning};
+use crate::format::lines::{Line, is_blank};
+use crate::pattern::rows::{RowsBuilder, Strip};
+use crate::pattern::{Pattern, REACH};
+use crate::rule::Rule;
+
+const EXPECTED: &str = "a count, `b`, `o`, a state from `A` to `X`, `$` or `!`";
+
+/// Whether a line holds nothing but runs of two states, and at least one.
+pub(super) fn is_only_runs(line: &str) -> bool {
+    line.contains(|c: char| c.is_ascii_alphanumeric())
+        && line.bytes().all(|byte| b"0123456789bBoO$!".contains(&byte))
+}
+
+/// Whether a line is meant as the cells of an RLE, even if it has a fault. Prose is not.
+pub(in crate::format) fn resembles_cells(line: &str) -> bool {
+    let cells = line.split_inclusive('!').next().unwrap_or_default().as_bytes();
+    let cells = &cells[..cells.len().min(200)];
+    let count = |set: &[u8]| cells.iter().filter(|byte| set.contains(byte)).count();
+    let (two_state, digits) = (count(b"bBoO"), count(b"0123456789"));
+    let many_state = count(b".ACDEFGHIJKLMNPQRSTUVWXpqrstuvwxy");
+    let (row_ends, ends) = (count(b"$"), count(b"!"));
+    let foreign = cells.len() - two_state - many_state - digits - row_ends - ends - count(b" \t");
+    match (foreign, many_state) {
+        (0, 0) => two_state > 0 && (row_ends + ends > 0 || digits > 0 && two_state > 8),
+        (0, _) if count(b" ") == 0 && (row_ends > 0 || ends > 0 && digits > 0) => true,
+        _ => {
+            row_ends + ends > 0
+                && row_ends + digits > 0
+                && (foreign + many_state + count(b" ")) * 3 <= two_state + digits + row_ends
+        }
+    }
+}
+
+/// What a byte adds to a row of plain runs: `length` cells, of which `bits` are alive.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Plain {
+    bits: u16,
+    length: u8,
+}
+
+/// A length that no eight bytes of plain runs add up to.
+const NOT_PLAIN: u8 = 64;
+
+/// For each digit that came before (0 for none) and each byte. A run is plain if it is of `b` or
+/// `o` and its count is one digit.
+static PLAIN: [[Plain; 256]; 10] = {
+    let mut table = [[Plain { bits: 0, length: NOT_PLAIN }; 256]; 10];
+    let mut digit = 0;
+    while digit < 10 {
+        let length = if digit == 0 { 1 } else { digit as u8 };
+        table[digit][b'b' as usize] = Plain { bits: 0, length };
+        table[digit][b'o' as usize] = Plain { bits: (1 << length) - 1, length };
+        table[0][if digit == 0 { b' ' as usize } else { b'0' as usize + digit }].length = 0;
+        digit += 1;
+    }
+    table
+};
+
+/// The value of each byte that is a digit, and 0 for the others.
+static DIGIT: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut digit = 0;
+    while digit < 10 {
+        table[b'0' as usize + digit] = digit as u8;
+        digit += 1;
+    }
+    table
+};
+
+enum Token<'a> {
+    Count(&'a [u8]),
+    Symbol(u8),
+}
+
+fn token(input: &[u8]) -> IResult<&[u8], Token<'_>> {
+    alt((digit1.map(Token::Count), take(1_usize).map(|byte: &[u8]| Token::Symbol(byte[0]))))
+        .parse(input)
+}
+
+pub(super) struct Body {
+    rows: RowsBuilder,
+    rule: Rule,
+    states: u16,
+    position: Option<(i64, i64)>,
+    x: i64,
+    y: i64,
+    /// The width and height that the runs cover, dead ones included.
+    drawn: (u64, u64),
+    /// A count that waits for its cell, perhaps across a line end.
+    count: Option<u64>,
+    /// The `p` to `y` before a state above 24.
+    prefix: Option<u8>,
+    /// Whether `.` or `A` was seen, after which `B` and `O` are states and not capitals.
+    lettered: bool,
+    capitals: bool,
+    pub warnings: Vec<Warning>,
+}
+
+impl Body {
+    pub(super) fn new(rule: Rule, position: Option<(i64, i64)>, max_cells: u64) -> Body {
+        let (x, y) = position.unwrap_or_default();
+        Body {
+            rows: RowsBuilder::new(max_cells),
+            states: rule.states().unwrap_or(256),
+            rule,
+            position,
+            x,
+            y,
+            drawn: (0, 0),
+            count: None,
+            prefix: None,
+            lettered: false,
+            capitals: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Takes the runs in `cells`, a part of `line`. Gives what follows the `!`, if there is one.
+    pub(super) fn take<'a>(&mut self, line: Line, cells: &'a str) -> Result<Option<&'a str>> {
+        let mut rest = cells.as_bytes();
+        let mut plain_again_at = rest.len();
+        loop {
+            let is_between_runs = self.count.is_none() && self.prefix.is_none();
+            if is_between_runs
+                && rest.len() <= plain_again_at
+                && self.x.unsigned_abs() <= REACH as u64
+            {
+                rest = self.take_plain(rest)?;
+                plain_again_at = rest.len().saturating_sub(8);
+            }
+            let Ok((after, token)) = token(rest) else { return Ok(None) };
+            let text_after = || &cells[cells.len() - after.len()..];
+            match token {
+                Token::Count(digits) => self.take_count(line, digits)?,
+                Token::Symbol(byte) if byte.is_ascii() && is_blank(byte.into()) => {}
+                Token::Symbol(b'#') if is_between_runs && text_after().starts_with(['C', ' ']) => {
+                    self.warn(line.number, "a comment after the cells on this line was skipped");
+                    return Ok(None);
+                }
+                Token::Symbol(byte) => {
+                    self.take_symbol(line, rest)?;
+                    if byte == b'!' {
+                        return Ok(Some(text_after()));
+                    }
+                }
+            }
+            rest = after;
+        }
+    }
+
+    /// Takes plain runs, eight bytes at a time and without a branch for each, since soups are too
+    /// random for branches to be predicted. Gives the rest, from the start of a run.
+    fn take_plain<'a>(&mut self, input: &'a [u8]) -> Result<&'a [u8]> {
+        let (groups, tail) = input.as_chunks::<8>();
+        let mut padded = [b' '; 8];
+        padded.iter_mut().zip(tail).for_each(|(slot, &byte)| *slot = byte);
+        let (mut digit, mut taken) = (0, 0);
+        // Cells that have not been pushed yet, from `self.x` on.
+        let (mut pending, mut filled) = (0_u128, 0);
+        for group in groups.iter().chain([&padded]) {
+            let (mut bits, mut length, mut last) = (0_u64, 0_u32, digit);
+            for &byte in group {
+                let plain = PLAIN[usize::from(last).min(9)][usize::from(byte)];
+                bits |= u64::from(plain.bits).wrapping_shl(length);
+                length += u32::from(plain.length);
+                last = DIGIT[usize::from(byte)];
+            }
+            if length >= NOT_PLAIN.into() {
+                break;
+            }
+            pending |= u128::from(bits) << (filled & 63);
+            (filled, digit, taken) = (filled + length, last, taken + 8);
+            if filled >= 64 {
+                self.push_plain(pending as u64, 64)?;
+                (pending, filled) = (pending >> 64, filled - 64);
+            }
+        }
+        self.push_plain(pending as u64, filled)?;
+        Ok(&input[taken.min(input.len()) - usize::from(digit != 0)..])
+    }
+
+    fn push_plain(&mut self, bits: u64, length: u32) -> Result<()> {
+        self.rows.push(Strip { x: self.x, y: self.y, bits, state: 1 })?;
+        self.x += i64::from(length);
+        Ok(())
+    }
+
+    fn take_count(&mut self, line: Line, digits: &[u8]) -> Result<()> {
+        self.settle_prefix(line, digits)?;
+        if self.count.is_some() {
+            self.warn(line.number, "a count that was split in two was joined");
+        }
+        let count = digits.iter().try_fold(self.count.unwrap_or(0), |count, digit| {
+            count.checked_mul(10)?.checked_add((digit - b'0').into())
+        });
+        self.count =
+            Some(count.ok_or_else(|| line.error(digits, "this count does not fit in 64 bits"))?);
+        Ok(())
+    }
+
+    fn take_symbol(&mut self, line: Line, spot: &[u8]) -> Result<()> {
+        let symbol = spot[0];
+        if let (Some(prefix), b'A'..=b'X') = (self.prefix, symbol) {
+            self.prefix = None;
+            return self.run(line, spot, 24 * u16::from(prefix - b'o') + u16::from(symbol - b'@'));
+        }
+        self.settle_prefix(line, spot)?;
+        let may_be_capital = self.states == 2 && !self.lettered;
+        let state = match symbol {
+            b'b' => 0,
+            b'o' => 1,
+            b'x' | b'y' if self.states <= 25 => 1,
+            b'B' | b'O' | b'X' | b'Y' if may_be_capital => {
+                self.capitals = true;
+                u16::from(symbol != b'B')
+            }
+            b'.' if !self.capitals => {
+                self.lettered = true;
+                0
+            }
+            b'A'..=b'X' if !self.capitals => {
+                self.lettered = true;
+                u16::from(symbol - b'@')
+            }
+            b'p'..=b'y' if self.states > 25 => {
+                self.prefix = Some(symbol);
+                return Ok(());
+            }
+            b'$' => {
+                self.note_extent();
+                self.y = advanced(self.y, self.pending_count(line), line, spot)?;
+                self.x = self.position.unwrap_or_default().0;
+                return Ok(());
+            }
+            b'!' => return Ok(()),
+            _ if self.states == 2 => {
+                return Err(line.unexpected(spot, "a count, `b`, `o`, `$` or `!`"));
+            }
+            _ => return Err(line.unexpected(spot, EXPECTED)),
+        };
+        self.run(line, spot, state)
+    }
+
+    /// Deals with a prefix that no state letter follows: `x` and `y` are then live cells.
+    fn settle_prefix(&mut self, line: Line, spot: &[u8]) -> Result<()> {
+        match self.prefix.take() {
+            None => Ok(()),
+            Some(b'x' | b'y') => self.run(line, spot, 1),
+            Some(prefix) => Err(line.unexpected(
+                spot,
+                &format!("a letter from `A` to `X` after `{}`", char::from(prefix)),
+            )),
+        }
+    }
+
+    fn run(&mut self, line: Line, spot: &[u8], state: u16) -> Result<()> {
+        if state >= self.states {
+            let message = format!(
+                "this is state {state}, but the states of {} end at {}",
+                self.rule,
+                self.states - 1
+            );
+            return Err(line.error(spot, message));
+        }
+        let (x, count) = (self.x, self.pending_count(line));
+        self.x = advanced(x, count, line, spot)?;
+        if state != 0 {
+            self.rows.push_run(x, self.y, count, state as u8)?;
+        }
+        Ok(())
+    }
+
+    fn pending_count(&mut self, line: Line) -> u64 {
+        let count = self.count.take().unwrap_or(1);
+        if count == 0 {
+            self.warn(line.number, "a count of 0 was read as 1, as Golly reads it");
+        }
+        count.max(1)
+    }
+
+    fn warn(&mut self, line: u64, message: &str) {
+        if self.warnings.iter().all(|warning| warning.message != message) {
+            self.warnings.push(Warning::at(line, message));
+        }
+    }
+
+    fn note_extent(&mut self) {
+        let (left, top) = self.position.unwrap_or_default();
+        if self.x > left {
+            self.drawn =
+                (self.drawn.0.max(self.x.abs_diff(left)), self.y.abs_diff(top).saturating_add(1));
+        }
+    }
+
+    /// Ends cells that have no `!`.
+    pub(super) fn cut_off(&mut self, number: u64) -> Result<()> {
+        self.warn(number, "the pattern has no final `!`, so it may have been cut off");
+        let line = Line { number, text: "" };
+        self.settle_prefix(line, line.text.as_bytes())
+    }
+
+    /// The pattern, and the size that its runs cover.
+    pub(super) fn finish(mut self) -> Result<(Pattern, (u64, u64))> {
+        self.note_extent();
+        let cells = self.rows.finish()?.into();
+        Ok((
+            Pattern { rule: self.rule, floating: self.position.is_none(), ..Pattern::new(cells) },
+            self.drawn,
+        ))
+    }
+}
+
+fn advanced(from: i64, count: u64, line: Line, spot: &[u8]) -> Result<i64, Error> {
+    let within = from.checked_add_unsigned(count).filter(|&to| to <= REACH + 1);
+    within.ok_or_else(|| line.error(spot, "this run passes the coordinate limit of ±2^62"))
+}

@@ -1,0 +1,220 @@
+//! Run-length encoding: `#` lines, a header, then runs of cells up to a `!`.
+//!
+//! ```
+//! let glider: lifekit::Pattern = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!".parse()?;
+//! assert_eq!(glider.cells.population(), 5);
+//! # Ok::<(), lifekit::Error>(())
+//! ```
+//!
+//! This file finds where the patterns of a stream start and end.
+
+mod body;
+mod header;
+mod write;
+
+use body::Body;
+pub(super) use body::resembles_cells;
+use header::Preamble;
+pub(super) use header::is_header;
+pub(super) use write::{write, write_cells};
+
+use super::lines::{Line, Lines, Next};
+use super::{ReadOptions, Record};
+use crate::error::{Error, Result, Warning};
+
+/// Text after a `!` that goes on for longer than this is a program's log, not a comment.
+const MAX_TRAILER_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub(super) struct Stream {
+    patterns_begun: u64,
+    /// Whether the one warning about text between patterns has been given.
+    warned_of_progress: bool,
+    /// Whether the last pattern failed before its end.
+    broken_off: bool,
+}
+
+impl Stream {
+    pub(super) fn read(
+        &mut self,
+        lines: &mut Lines,
+        options: &ReadOptions,
+    ) -> Result<Option<Record>> {
+        if std::mem::take(&mut self.broken_off) {
+            skip_rest_of_pattern(lines)?;
+        }
+        let mut preamble = Preamble::default();
+        if !self.read_preamble(lines, &mut preamble)? {
+            return Ok(None);
+        }
+        self.patterns_begun += 1;
+        self.broken_off = true;
+        let mut body = read_body(lines, &mut preamble, options)?;
+        self.broken_off = false;
+        preamble.warnings.append(&mut body.warnings);
+        let is_last = self.read_trailer(lines, &mut preamble)?;
+        let (pattern, warnings) = preamble.into_pattern(body)?;
+        Ok(Some(Record { pattern, warnings, is_last }))
+    }
+
+    /// Reads up to the header or the cells, and says whether there are any.
+    fn read_preamble(&mut self, lines: &mut Lines, preamble: &mut Preamble) -> Result<bool> {
+        let is_first = self.patterns_begun == 0;
+        let mut first_stray: Option<(u64, Error)> = None;
+        while let Some(line) = lines.next()? {
+            let content = line.content();
+            if content.starts_with('#') {
+                preamble.take_hash_line(line)?;
+            } else if self.starts_pattern(content) {
+                match first_stray {
+                    Some((number, _)) if is_first => {
+                        preamble
+                            .warnings
+                            .push(Warning::at(number, "text above the pattern was skipped"));
+                    }
+                    Some((number, _)) => self.skip_progress(number, preamble),
+                    None => {}
+                }
+                lines.unread();
+                return Ok(true);
+            } else if !content.is_empty() {
+                if is_first && is_web_page(content) {
+                    return Err(line.error(content, "this is a web page, not a pattern"));
+                }
+                first_stray.get_or_insert_with(|| {
+                    let expected = "a pattern, such as the RLE header `x = 3, y = 3`";
+                    (line.number, line.unexpected(content, expected))
+                });
+            }
+        }
+        match first_stray {
+            Some((_, error)) if is_first => Err(error),
+            _ => Ok(false),
+        }
+    }
+
+    fn starts_pattern(&self, content: &str) -> bool {
+        is_header(content)
+            || resembles_cells(content)
+            || self.patterns_begun == 0 && body::is_only_runs(content)
+    }
+
+    fn skip_progress(&mut self, number: u64, preamble: &mut Preamble) {
+        if !std::mem::replace(&mut self.warned_of_progress, true) {
+            preamble.warnings.push(Warning::at(number, "text between the patterns is skipped"));
+        }
+    }
+
+    /// Reads what follows the `!`, and says whether the input ends with it.
+    fn read_trailer(&mut self, lines: &mut Lines, preamble: &mut Preamble) -> Result<bool> {
+        let (mut trailer, mut bytes) = (Vec::new(), 0);
+        let is_hash_line = |(_, text): &(u64, String)| text.trim_start().starts_with('#');
+        let at_end = loop {
+            match lines.poll()? {
+                Next::End => break true,
+                // Whose `#` lines these are is not known before the next pattern or the end.
+                Next::Pause if trailer.last().is_some_and(is_hash_line) => {
+                    super::decode::wait_out(std::io::ErrorKind::WouldBlock.into())?;
+                }
+                Next::Pause => break false,
+                Next::Line if lines.current().content().is_empty() => {}
+                Next::Line
+                    if bytes > MAX_TRAILER_BYTES
+                        || self.starts_pattern(lines.current().content()) =>
+                {
+                    lines.unread();
+                    break false;
+                }
+                Next::Line => {
+                    bytes += lines.current().text.len() + size_of::<String>();
+                    trailer.push(lines.take());
+                }
+            }
+        };
+        if at_end && !self.warned_of_progress {
+            for (number, text) in &trailer {
+                preamble.take_trailing(Line { number: *number, text })?;
+            }
+        } else {
+            let (hash_lines, progress): (Vec<_>, Vec<_>) =
+                trailer.into_iter().partition(is_hash_line);
+            if let Some(&(number, _)) = progress.first() {
+                self.skip_progress(number, preamble);
+            }
+            lines.put_back(hash_lines);
+        }
+        Ok(at_end)
+    }
+}
+
+fn is_web_page(line: &str) -> bool {
+    let start = line.get(..5).unwrap_or_default().to_ascii_lowercase();
+    ["<html", "<!doc", "<head", "<body"].contains(&start.as_str())
+}
+
+/// Reads the header and the cells, up to a `!`, another header or the end.
+fn read_body(lines: &mut Lines, preamble: &mut Preamble, options: &ReadOptions) -> Result<Body> {
+    let mut body: Option<Body> = None;
+    // They are this pattern's comments if more of its cells follow, and may be the next one's if not.
+    let mut hash_lines: Vec<(u64, String)> = Vec::new();
+    let mut last_line = 0;
+    while let Some(line) = lines.next()? {
+        let mut cells = line.content();
+        match cells.bytes().next() {
+            None => continue,
+            Some(b'#') if body.is_none() || hash_lines.len() > 1000 => {
+                preamble.take_hash_line(line)?;
+                continue;
+            }
+            Some(b'#') => {
+                hash_lines.push(lines.take());
+                continue;
+            }
+            Some(b'x' | b'X' | b'y' | b'Y' | b'r' | b'R') if header::is_field(cells) => {
+                if body.is_some() || is_header(cells) && preamble.has_header() {
+                    lines.unread();
+                    break;
+                }
+                cells = preamble.take_header(line)?;
+            }
+            _ => {}
+        }
+        last_line = line.number;
+        for (number, text) in hash_lines.drain(..) {
+            preamble.take_hash_line(Line { number, text: &text })?;
+        }
+        if cells.is_empty() {
+            continue;
+        }
+        let cells_so_far = match &mut body {
+            Some(body) => body,
+            None => body.insert(preamble.start_body(options)),
+        };
+        if let Some(after) = cells_so_far.take(line, cells)? {
+            let after = after.trim_start_matches('!').trim();
+            if is_header(after) || resembles_cells(after) {
+                let rest = (line.number, after.to_owned());
+                lines.put_back([rest]);
+            } else if !after.is_empty() {
+                preamble.take_trailing(Line { text: after, ..line })?;
+            }
+            return Ok(body.unwrap_or_else(|| preamble.start_body(options)));
+        }
+    }
+    lines.put_back(hash_lines);
+    let mut body = body.unwrap_or_else(|| preamble.start_body(options));
+    body.cut_off(last_line)?;
+    Ok(body)
+}
+
+fn skip_rest_of_pattern(lines: &mut Lines) -> Result<()> {
+    let mut ended = lines.current().text.contains('!');
+    while !ended && let Some(line) = lines.next()? {
+        if is_header(line.content()) {
+            lines.unread();
+            break;
+        }
+        ended = !line.content().starts_with('#') && line.text.contains('!');
+    }
+    Ok(())
+}
