@@ -1,0 +1,230 @@
+//! A pattern in motion.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+
+use super::sparse::Sparse;
+use super::{Engine, EngineKind};
+use crate::error::{Error, Limit, Result};
+use crate::pattern::{CellSet, Claims, Metadata, Pattern, REACH, Raster, Rect, coordinate};
+use crate::rule::Rule;
+
+/// The work between two reports of progress: some 20 ms.
+const SLICE: u64 = 20_000_000;
+
+/// How to evolve. None of it changes the result.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EngineOptions {
+    /// The algorithm.
+    pub engine: EngineKind,
+    /// The most threads to use. By default, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The most bytes for the engine to use. By default, half of the machine's memory.
+    pub max_memory: Option<u64>,
+}
+
+impl EngineOptions {
+    pub(super) fn memory_cap(&self) -> u64 {
+        static HALF_OF_MACHINE: LazyLock<u64> = LazyLock::new(|| {
+            let mut system = sysinfo::System::new();
+            system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+            let total =
+                system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+            if total == 0 { 4 << 30 } else { total / 2 }
+        });
+        self.max_memory.unwrap_or_else(|| *HALF_OF_MACHINE)
+    }
+}
+
+/// A pattern that evolves.
+///
+/// ```
+/// use lifekit::Universe;
+///
+/// let mut acorn = Universe::new(&"bo$3bo$2o2b3o!".parse()?)?;
+/// acorn.advance(5206)?;
+/// assert_eq!(acorn.population(), 633);
+/// # Ok::<(), lifekit::Error>(())
+/// ```
+pub struct Universe {
+    engine: Box<dyn Engine>,
+    rule: Rule,
+    metadata: Metadata,
+    generation: u64,
+    /// For how many more generations no cell can pass the coordinate limit.
+    headroom: u64,
+}
+
+impl Universe {
+    /// Starts from a pattern, with the default options.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::with_options`].
+    pub fn new(pattern: &Pattern) -> Result<Universe> {
+        Universe::with_options(pattern, &EngineOptions::default())
+    }
+
+    /// Starts from a pattern. Cells outside its rule's grid are dropped.
+    ///
+    /// # Errors
+    ///
+    /// If the rule cannot be run, or not by that engine; if a cell has a state that the rule does
+    /// not; or if the pattern does not fit in the memory allowed.
+    pub fn with_options(pattern: &Pattern, options: &EngineOptions) -> Result<Universe> {
+        let rule = &pattern.rule;
+        rule.check_runnable()?;
+        check_state(rule, pattern.cells.max_state())?;
+        let cells = match rule.grid() {
+            Some(grid) => pattern.cells.cropped(Rect::of_grid(grid))?,
+            None => pattern.cells.clone(),
+        };
+        let odd = pattern.generation % 2 == 1;
+        let engine = Box::new(Sparse::new(&cells, rule, odd, options.memory_cap())?);
+        Ok(Universe {
+            engine,
+            rule: rule.clone(),
+            metadata: pattern.metadata.clone(),
+            generation: pattern.generation,
+            headroom: headroom(cells.bounds())?,
+        })
+    }
+
+    /// Advances by a number of generations.
+    ///
+    /// # Errors
+    ///
+    /// If the memory limit, the coordinate limit or that of the generation count is passed. After
+    /// the first the universe stands at a whole generation on the way.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(generations, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`Universe::advance`], but shows `progress` the universe some dozens of times a second.
+    ///
+    /// # Errors
+    ///
+    /// Also [`Error::Cancelled`] if `progress` breaks. The universe then stands at a whole
+    /// generation, and can go on from there.
+    pub fn advance_with(
+        &mut self,
+        generations: u64,
+        mut progress: impl FnMut(&Universe) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let target = self.generation.checked_add(generations).ok_or(Limit::Generations)?;
+        while self.generation < target {
+            let done = self.engine.advance(target - self.generation, SLICE)?;
+            self.generation += done;
+            let left = self.headroom.checked_sub(done);
+            self.headroom = 0;
+            self.headroom = left.map_or_else(|| headroom(self.bounds()), Ok)?;
+            if self.generation < target && progress(self).is_break() {
+                return Err(Error::Cancelled);
+            }
+        }
+        Ok(())
+    }
+
+    /// The generation that it stands at.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The engine at work now; never [`EngineKind::Auto`].
+    pub fn engine(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    /// The number of cells, whatever their state.
+    pub fn population(&self) -> u128 {
+        self.engine.population()
+    }
+
+    /// The smallest rectangle that holds every cell, if there are any.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.engine.bounds()
+    }
+
+    /// The cells as they are now.
+    ///
+    /// # Errors
+    ///
+    /// If one has passed the coordinate limit.
+    pub fn cells(&self) -> Result<CellSet> {
+        self.engine.cells()
+    }
+
+    /// The pattern as it is now, with its name and comments, but without the claims made of it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::cells`].
+    pub fn pattern(&self) -> Result<Pattern> {
+        Ok(Pattern {
+            rule: self.rule.clone(),
+            generation: self.generation,
+            metadata: Metadata { claims: Claims::default(), ..self.metadata.clone() },
+            ..Pattern::new(self.cells()?)
+        })
+    }
+
+    /// Sets the state of the cell at `(x, y)`; 0 is dead.
+    ///
+    /// # Errors
+    ///
+    /// If the rule has no such state, or its grid no such cell.
+    pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        check_state(&self.rule, state)?;
+        if let Some(grid) = self.rule.grid().filter(|grid| !grid.contains(x, y)) {
+            return Err(Error::Invalid(format!(
+                "the cell ({x}, {y}) lies outside the grid {grid}"
+            )));
+        }
+        self.headroom = self.headroom.min(headroom(Some(Rect::spanning((x, y), (x, y))))?);
+        self.engine.set(x, y, state)
+    }
+
+    /// Draws the cells that `raster` shows, without listing the others.
+    pub fn draw(&self, raster: &mut Raster) {
+        self.engine.draw(raster);
+    }
+
+    /// The work done so far, in units of about a nanosecond. It is the same on every machine.
+    pub(crate) fn work(&self) -> u64 {
+        self.engine.work()
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("engine", &self.engine())
+            .finish_non_exhaustive()
+    }
+}
+
+fn check_state(rule: &Rule, state: u8) -> Result<()> {
+    if rule.states().is_some_and(|states| u16::from(state) >= states) {
+        return Err(Error::Invalid(format!("the rule {rule} has no state {state}")));
+    }
+    Ok(())
+}
+
+/// How far cells within `bounds` are from the coordinate limit. Nothing outruns a cell a generation.
+fn headroom(bounds: Option<Rect>) -> Result<u64> {
+    let Some(bounds) = bounds else { return Ok(u64::MAX) };
+    let edges = [bounds.x, bounds.y, bounds.right(), bounds.bottom()];
+    edges.into_iter().try_fold(u64::MAX, |least, edge| {
+        Ok(least.min(coordinate(edge.into())?.abs().abs_diff(REACH)))
+    })
+}

@@ -1,0 +1,33 @@
+//! Read, write, identify and evolve Game of Life patterns.
+//!
+//! A [`Reader`] turns a file of any [`Format`] into [`Pattern`]s, and a [`Writer`] turns them back.
+//! A [`Universe`] evolves one, and the [`Catalog`] knows the famous ones by name.
+//!
+//! ```
+//! use lifekit::{Pattern, Universe};
+//!
+//! let glider: Pattern = "bo$2bo$3o!".parse()?;
+//! let mut universe = Universe::new(&glider)?;
+//! universe.advance(4)?;
+//! assert_eq!(universe.cells()?, glider.cells.translated(1, 1)?);
+//! # Ok::<(), lifekit::Error>(())
+//! ```
+//!
+//! The default feature `cli` builds the `lifekit` program. As a library, depend on the crate with
+//! `default-features = false`.
+
+mod analysis;
+mod catalog;
+mod engine;
+mod error;
+mod format;
+mod pattern;
+mod rule;
+
+pub use analysis::*;
+pub use catalog::Catalog;
+pub use engine::{EngineKind, EngineOptions, Universe};
+pub use error::{Error, Limit, Result, SyntaxError, Warning};
+pub use format::{Format, Limits, ReadOptions, Reader, Record, WriteOptions, Writer};
+pub use pattern::{Cell, CellSet, Claims, Metadata, Orientation, Pattern, Raster, Rect};
+pub use rule::Rule;
