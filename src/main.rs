@@ -1,1 +1,8 @@
-fn main() {}
+//! The `lifekit` program.
+
+mod cli;
+mod viewer;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

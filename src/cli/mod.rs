@@ -1,0 +1,73 @@
+//! The command line: a module for each command, and what they share.
+
+mod completions;
+mod convert;
+pub mod destination;
+mod engine;
+mod inspect;
+mod interrupt;
+mod list;
+pub mod message;
+mod names;
+pub mod output;
+mod progress;
+pub mod quantity;
+mod run;
+mod selection;
+pub mod source;
+mod stdin;
+mod summary;
+mod table;
+mod thumbnail;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Sources:
+  A file or folder, - for standard input, a name from the catalogue (gosper), an apgcode
+  (xq4_153), RLE typed in place ('bo$2bo$3o!') or a random soup (soup:64x64).
+
+Examples:
+  lifekit convert x.rle x.toml
+  lifekit inspect --period x.rle
+  lifekit run acorn -g 5206
+  lifekit view gosper";
+
+/// Convert, identify, run and view Game of Life patterns
+#[derive(Parser)]
+#[command(name = "lifekit", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write patterns in another format
+    Convert(convert::Args),
+    /// Say what patterns are
+    Inspect(inspect::Args),
+    /// Advance a pattern by some generations
+    Run(run::Args),
+    /// Watch and edit a pattern in the terminal
+    View(view::Args),
+    /// List the patterns that are known by name
+    List(list::Args),
+    /// Print a completion script for a shell, or the man page
+    Completions(completions::Args),
+}
+
+pub fn run() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Convert(args) => convert::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Run(args) => run::run(args),
+        Command::View(args) => view::run(args),
+        Command::List(args) => list::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    result.unwrap_or_else(|error| message::conclude(&error, ExitCode::FAILURE))
+}

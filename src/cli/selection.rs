@@ -1,0 +1,1 @@
+//! Choosing among many patterns by what they are.
