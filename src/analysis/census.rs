@@ -1,0 +1,189 @@
+//! Splitting a cycle into the objects that do not affect each other.
+//!
+//! Cells belong together if they are neighbours, or if one is a parent of the other. Groups that
+//! merely see the same dead cell stay apart, unless one of them alone would give birth there.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::cycle::{Cycle, Phases};
+use super::lab::{Frame, Lab};
+use super::object::Object;
+use super::pieces::{Groups, Span, cells_of, near_pairs, shape_of, spans};
+use crate::error::Result;
+use crate::rule::table::{CENTRE, Table, bit_at, square};
+
+/// Objects with their numbers, the commonest first.
+pub(super) type Census = Vec<(Object, u64)>;
+
+/// The census of cycles that keep clear of each other, or `None` if one is too large to study.
+pub(super) fn of_all<'a>(
+    lab: &Lab,
+    cycles: impl IntoIterator<Item = &'a Cycle>,
+) -> Result<Option<Census>> {
+    let mut census = Vec::new();
+    for cycle in cycles {
+        let Some(phases) = cycle.phases(lab)? else { return Ok(None) };
+        let Some(objects) = of(&phases, None)? else { return Ok(None) };
+        census.extend(objects);
+    }
+    Ok(Some(merged(census)))
+}
+
+/// The census of a cycle. `whole` is the cycle's own object, if that is known already.
+pub(super) fn of(phases: &Phases, whole: Option<&Object>) -> Result<Option<Census>> {
+    let (lab, cycle) = (phases.lab, phases.cycle);
+    let pieces = separate(phases)?;
+    if let (Some(whole), 1) = (whole, pieces.len()) {
+        return Ok(Some(vec![(whole.clone(), 1)]));
+    }
+    let mut shapes: HashMap<Vec<Span>, u64> = HashMap::default();
+    for piece in pieces {
+        *shapes.entry(shape_of(&piece).1).or_default() += 1;
+    }
+    let mut census = Vec::new();
+    for (shape, count) in shapes {
+        let start = Frame { cells: cells_of(shape)?, time: cycle.start.time };
+        if lab.population(&start.cells)? > 0 {
+            let Some(own) = Cycle::dividing(lab, &start, cycle.period)? else { return Ok(None) };
+            let Some(phases) = own.phases(lab)? else { return Ok(None) };
+            census.push((Object::of(&phases)?.0, count));
+        }
+    }
+    Ok(Some(merged(census)))
+}
+
+fn merged(mut census: Census) -> Census {
+    census.sort_by_cached_key(|(object, _)| {
+        (object.apgcode.clone(), object.period, spans(&object.cells).unwrap_or_default())
+    });
+    census.dedup_by(|next, kept| {
+        let same = next.0 == kept.0;
+        kept.1 += if same { next.1 } else { 0 };
+        same
+    });
+    census.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    census
+}
+
+/// A dead cell that several groups see and that stays dead: the parity of the generation, and the
+/// neighbours that each group has there.
+type Contact = (u64, Vec<(usize, u16)>);
+
+/// One phase, each of whose spans is labelled with a span of the first phase that it comes from.
+struct Labelled {
+    spans: Vec<Span>,
+    labels: Vec<usize>,
+}
+
+impl Labelled {
+    fn at(&self, x: i64, y: i64) -> Option<(usize, u8)> {
+        let index = self.spans.partition_point(|span| (span.y, span.right) < (y, x));
+        let span = self.spans.get(index).filter(|span| span.y == y && span.left <= x)?;
+        Some((self.labels[index], span.state))
+    }
+}
+
+/// The first phase, cut into objects.
+fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
+    let (lab, cycle) = (phases.lab, phases.cycle);
+    let automaton = lab.rule.automaton()?;
+    let sight = automaton.neighbours.mask() | CENTRE;
+    let neighbours = |pair: (&[Span], &[Span]), top: i64, visit: &mut dyn FnMut(usize, usize)| {
+        for dy in top..=1 {
+            let sees = |dx| i64::from(sight & bit_at(dx, dy) != 0);
+            near_pairs(pair, -sees(-1)..=sees(1), dy, &mut *visit);
+        }
+    };
+    let first = spans(&cycle.start.cells)?;
+    let (mut groups, mut contacts) = (Groups::new(first.len()), BTreeSet::new());
+    let mut now = Labelled { spans: first.clone(), labels: (0..first.len()).collect() };
+    for (time, next) in (cycle.start.time..).zip(phases.from(1).take(cycle.period as usize)) {
+        let next = next?;
+        lab.spend_on(&next, 40)?;
+        let labels = &now.labels;
+        neighbours((&now.spans, &now.spans), 0, &mut |a, b| groups.join(labels[a], labels[b]));
+        if groups.count == 1 {
+            return Ok(vec![first]);
+        }
+        let next = spans(&next)?;
+        let mut inherited = vec![None; next.len()];
+        neighbours((&next, &now.spans), -1, &mut |child, parent| {
+            groups.join(*inherited[child].get_or_insert(labels[parent]), labels[parent]);
+        });
+        for (x, y) in places_between_groups(&now, &mut groups) {
+            let around = square().filter(|&(dx, dy)| sight & bit_at(dx, dy) != 0);
+            let seen = around.filter_map(|(dx, dy)| {
+                let (label, state) = now.at(x + dx, y + dy)?;
+                (state == 1).then(|| (label, bit_at(dx, dy)))
+            });
+            if now.at(x, y).is_none() {
+                contacts.insert((lab.parity(time), by_group(seen, &mut groups)));
+            }
+        }
+        now = Labelled { spans: next, labels: inherited.into_iter().flatten().collect() };
+    }
+    // The last phase is the first again, span for span.
+    now.labels.iter().enumerate().for_each(|(span, &label)| groups.join(span, label));
+    join_inhibitors(&contacts, &automaton.phases, &mut groups);
+    Ok(groups.gather(first))
+}
+
+/// The places that are next to cells of two groups.
+fn places_between_groups(phase: &Labelled, groups: &mut Groups) -> Vec<(i64, i64)> {
+    let mut places = Vec::new();
+    for dy in 0..=2 {
+        near_pairs((&phase.spans, &phase.spans), -2..=2, dy, |a, b| {
+            if groups.leader(phase.labels[a]) != groups.leader(phase.labels[b]) {
+                let (a, b) = (phase.spans[a], phase.spans[b]);
+                for x in a.left.max(b.left) - 1..=a.right.min(b.right) + 1 {
+                    places.extend((b.y - 1..=a.y + 1).map(|y| (x, y)));
+                }
+            }
+        });
+    }
+    places.sort_unstable();
+    places.dedup();
+    places
+}
+
+/// Adds up the neighbours that belong to one group.
+fn by_group(seen: impl Iterator<Item = (usize, u16)>, groups: &mut Groups) -> Vec<(usize, u16)> {
+    let mut shares: Vec<(usize, u16)> = Vec::new();
+    for (label, cells) in seen {
+        let leader = groups.leader(label);
+        match shares.iter_mut().find(|share| share.0 == leader) {
+            Some(share) => share.1 |= cells,
+            None => shares.push((leader, cells)),
+        }
+    }
+    shares
+}
+
+/// Joins each group that would give birth on its own to one that keeps it from doing so.
+fn join_inhibitors(contacts: &BTreeSet<Contact>, tables: &[Table; 2], groups: &mut Groups) {
+    // Where there is a choice of partner, it waits until the joins without one have been made.
+    let mut may_choose = false;
+    loop {
+        let before = groups.count;
+        for (parity, seen) in contacts {
+            let gives_birth = |cells| tables[*parity as usize].contains(cells);
+            let mut shares = by_group(seen.iter().copied(), groups);
+            let Some(index) = shares.iter().position(|share| gives_birth(share.1)) else {
+                continue;
+            };
+            let (group, cells) = shares.remove(index);
+            let enough = shares.iter().find(|other| !gives_birth(cells | other.1));
+            if let Some(partner) = enough.or(shares.first())
+                && (may_choose || shares.len() == 1)
+            {
+                groups.join(group, partner.0);
+            }
+        }
+        match (groups.count == before, may_choose) {
+            (true, true) => return,
+            (is_stuck, _) => may_choose = is_stuck,
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! One form for an object, whatever its phase, orientation and position.
+
+use super::cycle::Phases;
+use super::identity::{Kind, Speed};
+use super::symmetry::Symmetries;
+use crate::error::Result;
+use crate::format::apgcode::wechsler;
+use crate::pattern::rows::{Strip, ones};
+use crate::pattern::{CellSet, Orientation, Pattern};
+use crate::rule::Rule;
+
+/// Wechsler text spells out blank space, so two blocks far apart would take gigabytes.
+const LONGEST_APGCODE: u64 = 1 << 20;
+
+/// A still life, oscillator or spaceship in its canonical form.
+///
+/// Two patterns give equal objects exactly if one is a phase of the other, moved, or turned in a
+/// way that makes no difference under their rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Object {
+    /// The phase and orientation that the apgcode spells, with its top left at (0, 0). Under B0
+    /// it is one of an even generation. An object that needs the edges of its grid stays in place.
+    pub cells: CellSet,
+    /// The rule, without History if there are no walls, and without a grid that it does not touch.
+    pub rule: Rule,
+    /// A still life, an oscillator or a spaceship.
+    pub kind: Kind,
+    /// Its period.
+    pub period: u64,
+    /// The speed of a spaceship.
+    pub speed: Option<Speed>,
+    /// Catagolue's name for it, if it has two states, lives on the plane, and is not vast.
+    pub apgcode: Option<String>,
+    /// The least and greatest number of its cells, walls included.
+    pub(super) sizes: (u128, u128),
+}
+
+impl Object {
+    /// The object of a cycle, and its mod.
+    pub(super) fn of(phases: &Phases) -> Result<(Object, u64)> {
+        let (lab, cycle) = (phases.lab, phases.cycle);
+        let symmetries = Symmetries::of(&lab.rule);
+        let modulus = if lab.is_bounded() { cycle.period } else { modulus(phases, &symmetries)? };
+        let (mut best, mut sizes) = (Best::default(), (u128::MAX, 0));
+        for (time, phase) in (cycle.start.time..).zip(phases.all().take(modulus as usize)) {
+            let phase = phase?;
+            lab.spend_on(&phase, 30)?;
+            sizes = (sizes.0.min(phase.population()), sizes.1.max(phase.population()));
+            if lab.parity(time) == 0 {
+                best.consider(&phase, &lab.rule, &symmetries)?;
+            }
+        }
+        let Form { text, cells, .. } = best.0.unwrap_or_default();
+        let prefix = match cycle.kind() {
+            Kind::StillLife => format!("xs{}", cells.population()),
+            Kind::Oscillator => format!("xp{}", cycle.period),
+            _ => format!("xq{}", cycle.period),
+        };
+        let object = Object {
+            cells,
+            rule: lab.rule.clone(),
+            kind: cycle.kind(),
+            period: cycle.period,
+            speed: Speed::of(cycle.shift, cycle.period),
+            apgcode: text.map(|text| format!("{prefix}_{text}")),
+            sizes,
+        };
+        Ok((object, modulus))
+    }
+}
+
+/// The pattern's cells at (0, 0), in one orientation for all that its rule treats alike.
+///
+/// It does not evolve them: for one phase as well, see [`Object`]. On a bounded grid, where place
+/// and orientation matter, the cells stay as they are.
+///
+/// # Errors
+///
+/// If the cells are too many to list.
+pub fn canonical_orientation(pattern: &Pattern) -> Result<CellSet> {
+    let mut best = Best::default();
+    best.consider(&pattern.cells, &pattern.rule, &Symmetries::of(&pattern.rule))?;
+    Ok(best.0.unwrap_or_default().cells)
+}
+
+/// The fewest generations after which the cycle is itself again, perhaps turned or flipped.
+fn modulus(phases: &Phases, symmetries: &Symmetries) -> Result<u64> {
+    let cycle = phases.cycle;
+    // Doing that turn again and again leads back to the start, so its order divides the period.
+    for order in [6, 4, 3, 2] {
+        if cycle.period.is_multiple_of(order * phases.lab.beat)
+            && let Some(phase) = phases.from(cycle.period / order).next()
+            && symmetries.relate(&cycle.start.cells, &phase?)?
+        {
+            return Ok(cycle.period / order);
+        }
+    }
+    Ok(cycle.period)
+}
+
+#[derive(Default)]
+struct Form {
+    /// Of the Wechsler text, as if all states were alike.
+    length: u64,
+    text: Option<String>,
+    cells: CellSet,
+}
+
+impl Form {
+    /// Catagolue's order, with the cells to decide where there is no text.
+    fn precedes(&self, other: &Form) -> Result<bool> {
+        let key = |strip: &Strip| (strip.y, strip.x, strip.state, strip.bits);
+        let [ours, theirs] =
+            [self.cells.rows()?, other.cells.rows()?].map(|rows| rows.strips().iter().map(key));
+        let by_text = (self.length, &self.text).cmp(&(other.length, &other.text));
+        Ok(by_text.then_with(|| ours.cmp(theirs)).is_lt())
+    }
+}
+
+#[derive(Default)]
+struct Best(Option<Form>);
+
+impl Best {
+    fn consider(&mut self, cells: &CellSet, rule: &Rule, symmetries: &Symmetries) -> Result<()> {
+        if rule.grid().is_some() {
+            return self.offer(Form { cells: cells.clone(), ..Form::default() });
+        }
+        for base in symmetries.bases(cells)? {
+            // Measuring the text is far cheaper than writing it, and rules out nearly every form.
+            let lengths = [lengths(&base)?, lengths(&base.oriented(Orientation::Transpose)?)?];
+            let length = |orientation: &Orientation| {
+                let (swap, negate_x, negate_y) = orientation.steps();
+                lengths[usize::from(swap)][usize::from(negate_y)][usize::from(negate_x)]
+            };
+            let so_far = self.0.as_ref().map(|best| best.length);
+            let least = symmetries.orientations.iter().map(length).chain(so_far).min();
+            for orientation in &symmetries.orientations {
+                if let Some(length) = least.filter(|&least| least == length(orientation)) {
+                    let cells = base.oriented(*orientation)?.at_origin()?;
+                    let has_text = rule.states() == Some(2) && length <= LONGEST_APGCODE;
+                    let text = has_text.then(|| wechsler(&cells)).transpose()?;
+                    self.offer(Form { length, text, cells })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn offer(&mut self, form: Form) -> Result<()> {
+        if self.0.as_ref().map_or(Ok(true), |best| form.precedes(best))? {
+            self.0 = Some(form);
+        }
+        Ok(())
+    }
+}
+
+/// The length of the cells' Wechsler text, by whether they are flipped in y, and then in x.
+fn lengths(cells: &CellSet) -> Result<[[u64; 2]; 2]> {
+    let (strips, bounds) = (cells.rows()?.strips(), cells.bounds().unwrap_or_default());
+    let gap = |columns: u64| {
+        let full = columns.saturating_sub(1) / 39;
+        2 * full + [0, 1, 1, 1, 2][(columns - 39 * full).min(4) as usize]
+    };
+    let mut words = Vec::new();
+    Ok([bounds.y, bounds.bottom()].map(|edge| {
+        let band_of = |strip: &Strip| edge.abs_diff(strip.y) / 5;
+        let mut lengths = [bounds.height.saturating_sub(1) / 5; 2];
+        for band in strips.chunk_by(|a, b| band_of(a) == band_of(b)) {
+            words.clear();
+            words.extend(band.iter().map(|strip| (strip.x, strip.bits)));
+            words.sort_unstable_by_key(|word| word.0);
+            let mut columns = words.chunk_by(|a, b| a.0 == b.0).flat_map(|stack| {
+                let occupied = stack.iter().fold(0, |bits, word| bits | word.1);
+                ones(occupied).map(|bit| stack[0].0 + i64::from(bit))
+            });
+            let first = columns.next().unwrap_or_default();
+            let (last, inner) = columns
+                .fold((first, 1), |(last, inner), x| (x, inner + 1 + gap(x.abs_diff(last) - 1)));
+            let leading = [first.abs_diff(bounds.x), last.abs_diff(bounds.right())];
+            lengths = [0, 1].map(|flip| lengths[flip].saturating_add(inner + gap(leading[flip])));
+        }
+        lengths
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_measured_length_is_that_of_the_text(
+            places in prop::collection::vec((-130..130_i64, -9..9_i64), 1..12),
+        ) {
+            use Orientation::{FlipX, FlipY, Identity, Rotate180};
+            let cells = CellSet::from_cells(places).unwrap();
+            let written = |turn| wechsler(&cells.oriented(turn).unwrap()).unwrap().len() as u64;
+            let expected = [[Identity, FlipX], [FlipY, Rotate180]].map(|turns| turns.map(written));
+            prop_assert_eq!(lengths(&cells).unwrap(), expected);
+        }
+    }
+}

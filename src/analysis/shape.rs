@@ -1,0 +1,96 @@
+//! Comparing sets of cells.
+
+use std::cmp::Ordering;
+
+use crate::error::Result;
+use crate::pattern::rows::{RowsBuilder, Strip};
+use crate::pattern::{CellSet, Rect};
+
+/// A move to the right and down.
+pub(super) type Shift = (i64, i64);
+
+/// Scrambles a few numbers into one, the same way on every run.
+pub(super) fn mix(x: i64, y: i64, rest: u64) -> u64 {
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let place = fold(x as u64 ^ 0x243f_6a88_85a3_08d3, y as u64 ^ 0x9319_8a2e_0370_7344);
+    fold(place ^ rest, 0x9e37_79b9_7f4a_7c15)
+}
+
+/// A hash of where the strips' cells lie relative to `origin`.
+///
+/// It is a sum over the cells, so it does not matter where the strips were cut.
+pub(super) fn fingerprint(strips: impl Iterator<Item = Strip>, origin: Shift) -> u128 {
+    strips.fold(0, |sum, Strip { x, y, bits, state }| {
+        let (x, y) = (x.wrapping_sub(origin.0), y.wrapping_sub(origin.1));
+        let spread = u128::from(bits) << (x & 63);
+        let weighted =
+            |word: u64, index| u128::from(word) * u128::from(mix(index, y, state.into()));
+        sum.wrapping_add(weighted(spread as u64, x >> 6))
+            .wrapping_add(weighted((spread >> 64) as u64, (x >> 6) + 1))
+    })
+}
+
+/// How far `from` must move to be `to`, cell for cell.
+pub(super) fn shift_between(from: &CellSet, to: &CellSet) -> Result<Option<Shift>> {
+    let [a, b] = [from, to].map(|cells| cells.bounds().unwrap_or_default());
+    if (from.population(), a.width, a.height) != (to.population(), b.width, b.height) {
+        return Ok(None);
+    }
+    let shift = (b.x.saturating_sub(a.x), b.y.saturating_sub(a.y));
+    Ok((from.translated(shift.0, shift.1)? == *to).then_some(shift))
+}
+
+/// For each state, the cells that have it in one set and not in the other.
+pub(super) fn differences<'a>(
+    a: &'a CellSet,
+    b: &'a CellSet,
+) -> Result<impl Iterator<Item = Strip> + 'a> {
+    let [mut a, mut b] = [a.rows()?, b.rows()?].map(|rows| rows.strips().iter().peekable());
+    let key = |strip: &Strip| (strip.y, strip.x, strip.state);
+    let merged = std::iter::from_fn(move || match (a.peek(), b.peek()) {
+        (Some(&&ours), Some(&theirs)) => match key(&ours).cmp(&key(theirs)) {
+            Ordering::Less => a.next().copied(),
+            Ordering::Greater => b.next().copied(),
+            Ordering::Equal => {
+                a.next().and(b.next()).map(|_| Strip { bits: ours.bits ^ theirs.bits, ..ours })
+            }
+        },
+        _ => a.next().or_else(|| b.next()).copied(),
+    });
+    Ok(merged.filter(|strip| strip.bits != 0))
+}
+
+/// What is left of `whole` without `part`, if all of `part` is in it.
+pub(super) fn remainder(whole: &CellSet, part: &CellSet) -> Result<Option<CellSet>> {
+    let count: u128 =
+        differences(whole, part)?.map(|strip| u128::from({ strip.bits }.count_ones())).sum();
+    if count + part.population() != whole.population() {
+        return Ok(None);
+    }
+    let mut rest = RowsBuilder::unlimited();
+    differences(whole, part)?.try_for_each(|strip| rest.push(strip))?;
+    Ok(Some(rest.finish()?.into()))
+}
+
+/// Whether `whole` consists of exactly these parts, with no cell in two of them.
+pub(super) fn consists_of(whole: &CellSet, parts: &[CellSet]) -> Result<bool> {
+    if parts.iter().map(CellSet::population).sum::<u128>() != whole.population() {
+        return Ok(false);
+    }
+    let mut all = RowsBuilder::unlimited();
+    for part in parts {
+        part.rows()?.strips().iter().try_for_each(|&strip| all.push(strip))?;
+    }
+    Ok(CellSet::from(all.finish()?) == *whole)
+}
+
+/// The rectangle with a margin on every side.
+pub(super) fn widened(area: Rect, margin: i64) -> Rect {
+    Rect::spanning(
+        (area.x.saturating_sub(margin), area.y.saturating_sub(margin)),
+        (area.right().saturating_add(margin), area.bottom().saturating_add(margin)),
+    )
+}

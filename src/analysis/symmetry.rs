@@ -1,0 +1,117 @@
+//! The symmetries of rules, and of cells.
+
+use super::shape::shift_between;
+use crate::error::Result;
+use crate::pattern::{Cell, CellSet, Orientation};
+use crate::rule::Rule;
+use crate::rule::table::{CENTRE, Neighbours, rearranged};
+
+/// The ways to turn and flip a pattern that make no difference under a rule.
+pub(super) struct Symmetries {
+    pub orientations: Vec<Orientation>,
+    /// Whether there are also the turns by 60° of a hexagonal rule.
+    turns_by_sixths: bool,
+}
+
+impl Symmetries {
+    pub(super) fn of(rule: &Rule) -> Symmetries {
+        let hexagon = Neighbours::Hexagonal.mask() | CENTRE;
+        let turns_by_sixths = rule.automaton().is_ok_and(|automaton| {
+            let lives = |cells| automaton.table.contains(cells);
+            automaton.neighbours == Neighbours::Hexagonal
+                && (0..512).all(|cells| lives(cells) == lives(rearranged(cells & hexagon, sixth)))
+        });
+        let orientations = Orientation::ALL.into_iter().filter(|turn| turn.is_symmetry_of(rule));
+        Symmetries { orientations: orientations.collect(), turns_by_sixths }
+    }
+
+    /// The cells, and their images under those symmetries that are no [`Orientation`].
+    pub(super) fn bases(&self, cells: &CellSet) -> Result<Vec<CellSet>> {
+        let mut bases = vec![cells.clone()];
+        for index in 0..if self.turns_by_sixths { 2 } else { 0 } {
+            let turned = CellSet::from_cells(bases[index].at_origin()?.cells()?.map(|cell| {
+                let (x, y) = sixth(cell.x, cell.y);
+                Cell { x, y, ..cell }
+            }))?;
+            bases.push(turned);
+        }
+        Ok(bases)
+    }
+
+    /// Whether one set is the other turned, flipped or moved.
+    pub(super) fn relate(&self, a: &CellSet, b: &CellSet) -> Result<bool> {
+        if a.population() != b.population() {
+            return Ok(false);
+        }
+        for base in self.bases(a)? {
+            for &orientation in &self.orientations {
+                if turns_into(&base, orientation, b)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// A turn by 60° on the hexagonal grid, whose rows are sheared onto the square one.
+fn sixth(x: i64, y: i64) -> (i64, i64) {
+    (x - y, x)
+}
+
+fn turns_into(from: &CellSet, orientation: Orientation, to: &CellSet) -> Result<bool> {
+    let [a, b] = [from, to].map(|cells| cells.bounds().unwrap_or_default());
+    let size = if orientation.steps().0 { (a.height, a.width) } else { (a.width, a.height) };
+    Ok(size == (b.width, b.height) && shift_between(&from.oriented(orientation)?, to)?.is_some())
+}
+
+/// Catagolue's name for the symmetry of these cells.
+pub(super) fn class(cells: &CellSet) -> Result<&'static str> {
+    use Orientation::{AntiTranspose, FlipX, FlipY, Rotate90, Rotate180, Transpose};
+    let has = |orientation| turns_into(cells, orientation, cells);
+    let bounds = cells.bounds().unwrap_or_default();
+    let [even_width, even_height] =
+        [bounds.width, bounds.height].map(|side| usize::from(side.is_multiple_of(2)));
+    let diagonal = has(Transpose)? || has(AntiTranspose)?;
+    Ok(match (has(FlipX)?, has(FlipY)?, diagonal) {
+        (true, true, true) => ["D8_1", "D8_4"][even_width],
+        (true, true, false) => ["D4_+1", "D4_+2", "D4_+4"][even_width + even_height],
+        (true, false, _) => ["D2_+1", "D2_+2"][even_width],
+        (false, true, _) => ["D2_+1", "D2_+2"][even_height],
+        (.., true) if has(Rotate180)? => ["D4_x1", "D4_x4"][even_width],
+        (.., true) => "D2_x",
+        _ if has(Rotate90)? => ["C4_1", "C4_4"][even_width],
+        _ if has(Rotate180)? => ["C2_1", "C2_2", "C2_4"][even_width + even_height],
+        _ => "C1",
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Pattern;
+
+    #[test]
+    fn every_class_has_its_name() {
+        for (name, rle) in [
+            ("C1", "bo$2bo$3o!"),
+            ("C2_1", "2o$bo$b2o!"),
+            ("C2_2", "2o$b2o!"),
+            ("C2_4", "3o$b3o!"),
+            ("C4_1", "bo$b4o$bobo$4o$3bo!"),
+            ("C4_4", "bo$b3o$3o$2bo!"),
+            ("D2_+1", "3o$bo!"),
+            ("D2_+2", "o$2o$2o$o!"),
+            ("D2_x", "2o$obo$bo!"),
+            ("D4_+1", "3o!"),
+            ("D4_+2", "b2o$o2bo$b2o!"),
+            ("D4_+4", "4o$4o!"),
+            ("D4_x1", "2o$obo$b2o!"),
+            ("D4_x4", "2o$2o$2b2o$2b2o!"),
+            ("D8_1", "bo$obo$bo!"),
+            ("D8_4", "2o$2o!"),
+        ] {
+            assert_eq!(class(&rle.parse::<Pattern>().unwrap().cells).unwrap(), name, "{rle}");
+        }
+    }
+}

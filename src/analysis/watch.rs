@@ -1,0 +1,66 @@
+//! Watching for a part of the pattern that comes back while the whole does not.
+
+use foldhash::{HashMap, HashSet};
+
+use super::lab::{Frame, Lab};
+use super::shape::{Shift, fingerprint};
+use super::survey::{WORK_A_SPAN, hash, islands};
+use crate::error::Result;
+use crate::pattern::Rect;
+
+/// What to look at.
+pub(super) enum Focus {
+    /// A fixed box. Once its ships have left it, a gun repeats there.
+    Window(Rect),
+    /// All but the islands with these hashes. Without its debris, a puffer repeats somewhere.
+    Unfamiliar(HashSet<u64>),
+}
+
+/// A hint that something returns after `period` generations or a divisor of it, moved by `shift`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Hint {
+    pub period: u64,
+    pub shift: Shift,
+}
+
+pub(super) struct Watch {
+    focus: Focus,
+    /// When each fingerprint was first seen, and where.
+    seen: HashMap<u128, (u64, Shift)>,
+    /// A hint must have a longer period than this, so that those that fail are few.
+    failed: u64,
+}
+
+impl Watch {
+    pub(super) fn new(focus: Focus) -> Watch {
+        Watch { focus, seen: HashMap::default(), failed: 0 }
+    }
+
+    pub(super) fn observe(&mut self, lab: &Lab, frame: &Frame) -> Result<Option<Hint>> {
+        let (print, place) = match &self.focus {
+            Focus::Window(window) => {
+                let strips = frame.cells.rows()?.between(window.y, window.bottom());
+                (fingerprint(strips.iter().map(|strip| strip.within(*window)), (0, 0)), (0, 0))
+            }
+            Focus::Unfamiliar(familiar) => {
+                lab.spend_on(&frame.cells, WORK_A_SPAN / 2)?;
+                let mut islands = islands(&frame.cells)?;
+                islands.retain(|island| !familiar.contains(&hash(island)));
+                let spans = islands.concat();
+                let Some(first) = spans.first() else { return Ok(None) };
+                (hash(&spans).into(), (first.left, first.y))
+            }
+        };
+        let print = print ^ u128::from(lab.parity(frame.time));
+        let (time, origin) = *self.seen.entry(print).or_insert((frame.time, place));
+        let period = frame.time - time;
+        if period <= self.failed {
+            return Ok(None);
+        }
+        self.failed = period.saturating_mul(8);
+        let shift = (place.0.saturating_sub(origin.0), place.1.saturating_sub(origin.1));
+        // Nothing outruns light: this was a likeness by chance.
+        let is_possible = shift.0.unsigned_abs().max(shift.1.unsigned_abs()) <= period;
+        Ok(is_possible.then_some(Hint { period, shift }))
+    }
+}
