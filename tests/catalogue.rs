@@ -1,6 +1,6 @@
 //! The built-in catalogue: every entry is simulated, and must do what it claims.
 
-use lifekit::{Catalog, Identity, IdentifyOptions, Kind, Names, Pattern, identify};
+use lifekit::{Catalog, IdentifyOptions, Identity, Kind, Names, Pattern, identify};
 
 fn identified() -> impl Iterator<Item = (&'static str, &'static Pattern, Identity)> {
     Catalog::builtin().patterns().iter().map(|pattern| {

@@ -1,0 +1,66 @@
+//! Saving a pattern, and rescuing one that was not saved.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use lifekit::{Format, Limits, Pattern, ReadOptions, Reader, Warning, WriteOptions, Writer};
+
+use crate::cli::destination;
+use crate::cli::output::Output;
+
+/// Above this many cells, a macrocell file is the surer way to hold them.
+const MOST_IN_RLE: u128 = 1 << 26;
+
+/// The format that a file's extension asks for.
+pub fn format_for(path: &Path) -> Result<Format> {
+    destination::format_for(path).ok().with_context(|| {
+        format!("{}: expected the name of a pattern file, such as x.rle", path.display())
+    })
+}
+
+/// Writes a file whole or not at all, and says what its format could not hold.
+pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warning>> {
+    let format = format_for(path)?;
+    let mut pattern = pattern.clone();
+    if format == Format::Toml {
+        let stem = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        pattern.metadata.name = pattern.metadata.name.or(stem);
+        if path.is_file() && holds_others(path, &pattern) {
+            bail!("{} holds other patterns, so it was left as it is", path.display());
+        }
+    }
+    let mut options = WriteOptions::default();
+    options.limits = limits;
+    let write = || {
+        let mut writer = Writer::new(Output::create(path)?, format, &options);
+        let warnings = writer.write(&pattern)?;
+        writer.into_inner().finish()?;
+        anyhow::Ok(warnings)
+    };
+    write().with_context(|| format!("cannot save {}", path.display()))
+}
+
+fn holds_others(library: &Path, pattern: &Pattern) -> bool {
+    Reader::open(library, &ReadOptions::default()).is_ok_and(|mut records| {
+        records.any(|record| match record {
+            Ok(record) => record.pattern.metadata.name != pattern.metadata.name,
+            Err(error) => !matches!(error, lifekit::Error::Empty),
+        })
+    })
+}
+
+/// Saves under a name that is not taken: in the working folder, or else with the temporary files.
+pub fn rescue(pattern: &Pattern) -> Result<PathBuf> {
+    let format =
+        if pattern.cells.population() > MOST_IN_RLE { Format::Macrocell } else { Format::Rle };
+    let rescue_in = |folder: &Path| {
+        let (_, path) = tempfile::Builder::new()
+            .prefix("lifekit-recovery-")
+            .suffix(&format!(".{}", format.extension()))
+            .tempfile_in(folder)?
+            .into_parts();
+        save(pattern, &path, Limits::default())?;
+        anyhow::Ok(path.keep()?)
+    };
+    rescue_in(Path::new(".")).or_else(|_| rescue_in(&std::env::temp_dir()))
+}

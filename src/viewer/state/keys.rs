@@ -1,0 +1,139 @@
+//! What the keys mean.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+/// A key, without what does not count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Char(char),
+    Control(char),
+    /// An arrow, and whether Shift is down.
+    Arrow(Direction, bool),
+    Enter,
+    Escape,
+    Backspace,
+    Delete,
+    PageUp,
+    PageDown,
+    Home,
+    End,
+}
+
+/// A step right and a step down.
+pub type Direction = (i8, i8);
+
+pub const LEFT: Direction = (-1, 0);
+pub const RIGHT: Direction = (1, 0);
+pub const UP: Direction = (0, -1);
+pub const DOWN: Direction = (0, 1);
+
+impl Key {
+    /// The keys that an event stands for. Escape and a quick key after it arrive as Alt and that key.
+    pub fn of(event: KeyEvent) -> impl Iterator<Item = Key> {
+        let held = |modifier| event.modifiers.contains(modifier);
+        let (control, alt) = (held(KeyModifiers::CONTROL), held(KeyModifiers::ALT));
+        let arrow = |direction| Some(Key::Arrow(direction, held(KeyModifiers::SHIFT)));
+        let key = match event.code {
+            // Windows also sends releases, and AltGr as Ctrl and Alt.
+            _ if event.is_release() => None,
+            KeyCode::Char('j') if control => Some(Key::Enter),
+            KeyCode::Char('h') if control => Some(Key::Backspace),
+            KeyCode::Char(letter) if control && !alt => {
+                Some(Key::Control(letter.to_ascii_lowercase()))
+            }
+            KeyCode::Char(symbol) => Some(Key::Char(symbol)),
+            KeyCode::Left => arrow(LEFT),
+            KeyCode::Right => arrow(RIGHT),
+            KeyCode::Up => arrow(UP),
+            KeyCode::Down => arrow(DOWN),
+            KeyCode::Enter => Some(Key::Enter),
+            KeyCode::Esc => Some(Key::Escape),
+            KeyCode::Backspace => Some(Key::Backspace),
+            KeyCode::Delete => Some(Key::Delete),
+            KeyCode::PageUp => Some(Key::PageUp),
+            KeyCode::PageDown => Some(Key::PageDown),
+            KeyCode::Home => Some(Key::Home),
+            KeyCode::End => Some(Key::End),
+            _ => None,
+        };
+        let escaped = cfg!(unix) && alt && matches!(key, Some(Key::Char(_)));
+        escaped.then_some(Key::Escape).into_iter().chain(key)
+    }
+
+    /// The way that it points, and whether it asks to go far.
+    pub fn direction(self) -> Option<(Direction, bool)> {
+        let letter = match self {
+            Key::Arrow(direction, far) => return Some((direction, far)),
+            Key::Char(letter) => letter,
+            _ => return None,
+        };
+        let letters = [('h', LEFT), ('j', DOWN), ('k', UP), ('l', RIGHT)];
+        let (_, direction) =
+            letters.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(&letter))?;
+        Some((direction, letter.is_uppercase()))
+    }
+
+    /// Changes a line of text that is being typed.
+    pub fn type_into(self, text: &mut String) {
+        match self {
+            Key::Char(symbol) => text.push(symbol),
+            Key::Backspace => _ = text.pop(),
+            Key::Control('u') => text.clear(),
+            _ => {}
+        }
+    }
+}
+
+/// The keys as `?` shows them, by heading.
+pub const HELP: [(&str, &[(&str, &str)]); 5] = [
+    (
+        "Running or paused",
+        &[
+            ("space", "pause, resume"),
+            ("n b", "one generation on, back"),
+            ("+ -", "faster, slower"),
+            ("] [", "more, fewer gens a frame"),
+            ("r", "start again"),
+            ("e E", "edit; clear and edit"),
+            ("hjkl", "pan (or arrows, drag)"),
+            ("z Z", "zoom in, out (or wheel)"),
+            ("f F", "fit; follow"),
+            ("o", "open a pattern"),
+            ("i", "say what this is"),
+        ],
+    ),
+    (
+        "Everywhere",
+        &[
+            ("?", "these keys"),
+            ("s", "next style"),
+            ("y", "copy as RLE"),
+            ("Ctrl-S", "save"),
+            ("Ctrl-Z", "suspend"),
+            ("q Ctrl-C", "quit"),
+        ],
+    ),
+    (
+        "Editing",
+        &[
+            ("hjkl", "move (or arrows; HJKL far)"),
+            ("space", "toggle (or click, drag)"),
+            ("1-9", "the state to draw"),
+            ("c", "clear"),
+            ("u Ctrl-R", "undo, redo"),
+            ("p P", "stamp; stamp the last copy"),
+            ("v", "select"),
+            ("enter esc", "run; back to paused"),
+        ],
+    ),
+    ("Selecting", &[("x y m", "cut, copy, move"), ("d", "delete"), ("i", "say what it is")]),
+    (
+        "Stamping",
+        &[
+            ("r R", "turn right, left"),
+            ("f F", "flip across, down"),
+            ("space", "stamp"),
+            ("enter", "stamp and finish"),
+        ],
+    ),
+];

@@ -1,0 +1,158 @@
+//! The threads that wait or work, so that the one with the screen never has to.
+
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use lifekit::{IdentifyOptions, Pattern};
+
+use super::state::Input;
+use super::terminal;
+use super::world::{Command, Report, World};
+
+/// How often a long step shows how far it has come.
+const PROGRESS: Duration = Duration::from_millis(200);
+
+/// What the threads have to say.
+pub enum Message {
+    Input(Input),
+    #[cfg(unix)]
+    Signal(i32),
+    TerminalClosed,
+    Panicked,
+}
+
+/// What `job` gives, unless it panics. There may still be edits to rescue then.
+pub fn unless_panicking<T>(job: impl FnOnce() -> T) -> Option<T> {
+    panic::catch_unwind(AssertUnwindSafe(job)).ok()
+}
+
+/// Runs `job`, and says so if it panics.
+fn guarded(outbox: &Sender<Message>, job: impl FnOnce()) {
+    if unless_panicking(job).is_none() {
+        _ = outbox.send(Message::Panicked);
+    }
+}
+
+pub fn read_terminal(outbox: Sender<Message>) {
+    thread::spawn(move || {
+        guarded(&outbox, || {
+            while let Some(event) = terminal::next_event() {
+                _ = outbox.send(Message::Input(Input::Terminal(event)));
+            }
+            _ = outbox.send(Message::TerminalClosed);
+        });
+    });
+}
+
+#[cfg(unix)]
+pub fn catch_signals(outbox: Sender<Message>) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    thread::spawn(move || {
+        signals.forever().try_for_each(|signal| outbox.send(Message::Signal(signal)).ok())
+    });
+    Ok(())
+}
+
+/// The thread that has the world.
+pub struct Worker {
+    commands: Sender<Command>,
+    thread: JoinHandle<World>,
+}
+
+impl Worker {
+    pub fn spawn(mut world: World, outbox: Sender<Message>) -> Worker {
+        let (commands, inbox) = mpsc::channel();
+        let thread = thread::spawn(move || {
+            guarded(&outbox, || serve(&mut world, &inbox, &outbox));
+            world
+        });
+        Worker { commands, thread }
+    }
+
+    pub fn send(&self, command: Command) {
+        _ = self.commands.send(command);
+    }
+
+    /// Waits until every command has been obeyed.
+    pub fn finish(self) -> Option<World> {
+        drop(self.commands);
+        self.thread.join().ok()
+    }
+}
+
+fn serve(world: &mut World, inbox: &Receiver<Command>, outbox: &Sender<Message>) {
+    let send = |reports: Vec<Report>| {
+        reports
+            .into_iter()
+            .for_each(|report| _ = outbox.send(Message::Input(Input::World(report))));
+    };
+    let mut shown = Instant::now();
+    loop {
+        let mut next = if world.is_busy() {
+            inbox.try_recv()
+        } else {
+            let command = inbox.recv();
+            shown = Instant::now();
+            command.or(Err(TryRecvError::Disconnected))
+        };
+        let mut is_changed = false;
+        while let Ok(command) = next {
+            is_changed |= !matches!(command, Command::Advance(_) | Command::Back);
+            world.obey(command);
+            next = inbox.try_recv();
+        }
+        if matches!(next, Err(TryRecvError::Disconnected)) {
+            return;
+        }
+        // What the user did shows before the next slice of work, however long that takes.
+        let is_due = is_changed || shown.elapsed() >= PROGRESS;
+        if is_due {
+            shown = Instant::now();
+        }
+        send(world.reports(is_due));
+        world.work();
+        send(world.reports(false));
+    }
+}
+
+/// A search for what a pattern is, which stops when this is dropped.
+pub struct Search(Arc<AtomicBool>);
+
+impl Search {
+    pub fn spawn(
+        number: u64,
+        pattern: Pattern,
+        options: IdentifyOptions,
+        outbox: Sender<Message>,
+    ) -> Search {
+        let stop = Arc::new(AtomicBool::new(false));
+        let search = Search(Arc::clone(&stop));
+        let flow = move || match stop.load(Ordering::Relaxed) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        thread::spawn(move || {
+            guarded(&outbox, || {
+                let identity = lifekit::identify_with(&pattern, &options, |_| flow());
+                let answer = identity
+                    .map_or_else(|error| error.to_string(), |identity| identity.to_string());
+                _ = outbox.send(Message::Input(Input::Identified(number, answer)));
+            });
+        });
+        search
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

@@ -1,0 +1,109 @@
+//! Cells that can be drawn and changed, whether or not an engine can run them.
+
+use std::ops::ControlFlow;
+
+use lifekit::{
+    Cell, CellSet, Claims, EngineOptions, Error, Pattern, Raster, Rect, Result, Rule, Universe,
+};
+
+/// The largest area that is read by drawing it, which works on a pattern of any size.
+const MOST_DRAWN: u128 = 1 << 24;
+
+pub struct Board {
+    /// The pattern, whose cells and generation are out of date if `stale`.
+    pattern: Pattern,
+    stale: bool,
+    /// Or why there is none.
+    universe: Result<Universe, String>,
+}
+
+impl Board {
+    pub fn new(pattern: Pattern, options: &EngineOptions) -> Board {
+        let universe = Universe::with_options(&pattern, options).map_err(|error| error.to_string());
+        Board { pattern, stale: false, universe }
+    }
+
+    /// Why it cannot run, if it cannot.
+    pub fn refusal(&self) -> Option<&str> {
+        self.universe.as_ref().err().map(String::as_str)
+    }
+
+    fn universe(&self) -> Option<&Universe> {
+        self.universe.as_ref().ok()
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.pattern.rule
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.pattern.metadata.name.as_deref()
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.universe().map_or(self.pattern.generation, Universe::generation)
+    }
+
+    pub fn population(&self) -> u128 {
+        self.universe().map_or(self.pattern.cells.population(), Universe::population)
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        self.universe().map_or(self.pattern.cells.bounds(), Universe::bounds)
+    }
+
+    pub fn draw(&self, raster: &mut Raster) {
+        match self.universe() {
+            Some(universe) => universe.draw(raster),
+            None => self.pattern.cells.draw(raster),
+        }
+    }
+
+    pub fn pattern(&mut self) -> Result<Pattern> {
+        if let Some(universe) = self.universe().filter(|_| self.stale) {
+            self.pattern = universe.pattern()?;
+            self.stale = false;
+        }
+        Ok(self.pattern.clone())
+    }
+
+    /// The cells inside `area`.
+    pub fn region(&mut self, area: Rect) -> Result<CellSet> {
+        if u128::from(area.width) * u128::from(area.height) > MOST_DRAWN {
+            return self.pattern()?.cells.cropped(area);
+        }
+        let (width, height) = (area.width as usize, area.height as usize);
+        let mut raster = Raster::new(area.x, area.y, 0, width, height);
+        self.draw(&mut raster);
+        let places = (0..height).flat_map(|row| (0..width).map(move |column| (column, row)));
+        let cells = places.map(|(column, row)| Cell {
+            x: area.x + column as i64,
+            y: area.y + row as i64,
+            state: raster.get(column, row),
+        });
+        CellSet::from_cells(cells.filter(|cell| cell.state != 0))
+    }
+
+    /// Gives these cells their states.
+    pub fn set(&mut self, cells: &[Cell]) -> Result<()> {
+        if let Ok(universe) = &mut self.universe {
+            self.stale = true;
+            return cells.iter().try_for_each(|cell| universe.set(cell.x, cell.y, cell.state));
+        }
+        let all = self.pattern.cells.cells()?.chain(cells.iter().copied());
+        self.pattern.cells = CellSet::from_cells(all)?;
+        self.pattern.metadata.claims = Claims::default();
+        Ok(())
+    }
+
+    /// Advances toward a later generation, for as long as the engine takes between two reports.
+    pub fn approach(&mut self, generation: u64) -> Result<()> {
+        let universe = self.universe.as_mut().map_err(|reason| Error::Invalid(reason.clone()))?;
+        self.stale = true;
+        match universe.advance_with(generation - universe.generation(), |_| ControlFlow::Break(()))
+        {
+            Err(Error::Cancelled) => Ok(()),
+            result => result,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! What the viewer asks of the world, and what it hears back.
+
+use std::path::PathBuf;
+
+use lifekit::{CellSet, Pattern, Rect, Rule};
+
+use crate::viewer::camera::{Camera, Photo, Point, Size};
+
+/// What to put on the board.
+#[derive(Clone, Debug)]
+pub enum Opening {
+    Pattern(Box<Pattern>),
+    Ecosystem { rule: Rule, seed: u64 },
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Look(Camera),
+    /// The window's size in pixels. If it was `resized`, a window-sized torus follows at once.
+    Window {
+        size: Size,
+        resized: bool,
+    },
+    /// Goes so many generations further than was asked before.
+    Advance(u64),
+    Back,
+    Halt,
+    /// Gives a [`Report`] the whole pattern, or the cells in an area.
+    Export(Purpose, Option<Rect>),
+    Change(Change),
+}
+
+/// Whatever bears on whether there are unsaved edits.
+#[derive(Clone, Debug)]
+pub enum Change {
+    Open(Opening),
+    Restart,
+    Edit(Edit),
+    Undo,
+    Redo,
+    Save(Saving),
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Gives a cell this state, or kills it if it has that already, and starts a stroke.
+    Toggle(Point, u8),
+    /// Continues the stroke from one cell to another.
+    Line(Point, Point),
+    Erase(Rect),
+    /// Adds cells, moved by `offset`, after erasing the area that they were lifted from.
+    Stamp {
+        cells: CellSet,
+        offset: Point,
+        lifted_from: Option<Rect>,
+    },
+    Clear,
+}
+
+#[derive(Clone, Debug)]
+pub struct Saving {
+    pub path: PathBuf,
+    pub overwrite: bool,
+    /// Saves the pattern as it was last edited, rather than as it has evolved since.
+    pub as_edited: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Identify,
+    Copy,
+    Cut,
+    Move,
+}
+
+#[derive(Debug)]
+pub enum Report {
+    Scene(Scene),
+    /// It has reached the generation that was asked for, or given up on it.
+    Arrived,
+    /// It cannot run on, for this reason.
+    Stuck(String),
+    Notice(String),
+    Exported(Purpose, Result<Box<Pattern>, String>),
+    /// With what the format could not hold.
+    Saved(PathBuf, Option<String>),
+    NotSaved(String),
+    /// Saving would overwrite a file.
+    Exists(Saving),
+}
+
+/// All that there is to show of the world.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub photo: Photo,
+    pub name: Option<String>,
+    pub rule: Rule,
+    pub generation: u64,
+    pub population: u128,
+    pub bounds: Option<Rect>,
+    /// Whether it is still on the way to another generation.
+    pub busy: bool,
+    /// Whether it has run for as long as the command line said.
+    pub finished: bool,
+    pub unsaved: bool,
+    /// How many [`Change`]s it has been given.
+    pub changes: u64,
+}
