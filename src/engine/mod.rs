@@ -1,14 +1,22 @@
 //! Evolving patterns: one public [`Universe`], and the engines behind it.
 
+#[cfg(test)]
+mod agreement;
+mod auto;
+mod hashlife;
+mod kernel;
 mod sparse;
+mod tiles;
 mod universe;
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
 pub use universe::{EngineOptions, Universe};
 
 use crate::error::Result;
 use crate::pattern::{CellSet, Raster, Rect};
+use crate::rule::Grid;
 
 /// An algorithm for evolving patterns. All of them give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,6 +43,14 @@ impl fmt::Display for EngineKind {
             EngineKind::HashLife => "hashlife",
         })
     }
+}
+
+/// What the fast engines start from, besides the cells.
+struct Setup {
+    kernel: kernel::Kernel,
+    grid: Option<Grid>,
+    threads: Option<NonZeroUsize>,
+    max_memory: u64,
 }
 
 /// Work is counted rather than timed, so that whatever depends on it repeats exactly. A unit is

@@ -5,8 +5,13 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
+use super::auto::Auto;
+use super::hashlife::HashLife;
+use super::kernel::Kernel;
+use super::kernel::vector::Backend;
 use super::sparse::Sparse;
-use super::{Engine, EngineKind};
+use super::tiles::Tiles;
+use super::{Engine, EngineKind, Setup};
 use crate::error::{Error, Limit, Result};
 use crate::pattern::{CellSet, Claims, Metadata, Pattern, REACH, Raster, Rect, coordinate};
 use crate::rule::Rule;
@@ -75,15 +80,36 @@ impl Universe {
     /// If the rule cannot be run, or not by that engine; if a cell has a state that the rule does
     /// not; or if the pattern does not fit in the memory allowed.
     pub fn with_options(pattern: &Pattern, options: &EngineOptions) -> Result<Universe> {
+        Universe::on_backend(pattern, options, Backend::fastest())
+    }
+
+    pub(super) fn on_backend(
+        pattern: &Pattern,
+        options: &EngineOptions,
+        backend: Backend,
+    ) -> Result<Universe> {
         let rule = &pattern.rule;
-        rule.check_runnable()?;
+        let automaton = rule.automaton()?;
         check_state(rule, pattern.cells.max_state())?;
         let cells = match rule.grid() {
             Some(grid) => pattern.cells.cropped(Rect::of_grid(grid))?,
             None => pattern.cells.clone(),
         };
         let odd = pattern.generation % 2 == 1;
-        let engine = Box::new(Sparse::new(&cells, rule, odd, options.memory_cap())?);
+        let (grid, threads, max_memory) =
+            (rule.grid().copied(), options.threads, options.memory_cap());
+        let setup = || Setup { kernel: Kernel::new(automaton, backend), grid, threads, max_memory };
+        let engine: Box<dyn Engine> = match options.engine {
+            EngineKind::Auto => Box::new(Auto::new(cells.clone(), setup(), odd)),
+            EngineKind::Sparse => Box::new(Sparse::new(&cells, rule, odd, max_memory)?),
+            EngineKind::Tiles => Box::new(Tiles::new(&cells, &setup(), odd)?),
+            EngineKind::HashLife if grid.is_some() => {
+                return Err(rule.refusal(
+                    "the hashlife engine runs no bounded grids, but every other engine does",
+                ));
+            }
+            EngineKind::HashLife => Box::new(HashLife::new(&cells, &setup(), odd)?),
+        };
         Ok(Universe {
             engine,
             rule: rule.clone(),

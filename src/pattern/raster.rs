@@ -62,28 +62,27 @@ impl Raster {
         }
     }
 
-    /// Takes a square of side 2^`level` that is not empty, and says whether its parts must be
-    /// drawn: not if it is out of sight, or within one pixel, or has nothing to add.
-    pub(crate) fn needs_detail(&mut self, corner: (i128, i128), level: u8) -> bool {
+    /// Takes a square that is not empty, and says whether its parts must be drawn: not if it is
+    /// out of sight, or within one pixel, or has nothing to add.
+    pub(crate) fn needs_detail(&mut self, corner: (i128, i128), side: u128) -> bool {
         let pixels = |first: i128, origin: i64| {
             let offset = first - i128::from(origin);
-            (offset >> self.zoom, (offset + (1 << level) - 1) >> self.zoom)
+            (offset >> self.zoom, (offset + side as i128 - 1) >> self.zoom)
         };
         let ((left, right), (top, bottom)) = (pixels(corner.0, self.x), pixels(corner.1, self.y));
         let (width, height) = (self.width as i128, self.height as i128);
         if right < 0 || bottom < 0 || left >= width || top >= height {
             return false;
         }
-        if u32::from(level) > self.zoom {
+        if side > 1 << self.zoom {
             return true;
         }
-        // A square can straddle pixels. Following it down to its cells could take for ever, so
-        // one that is a small part of a pixel goes to the first pixel that it touches.
+        // A square can straddle pixels. Following their border down to its cells could take for
+        // ever, so one that is a small part of a pixel goes to the first pixel that it touches.
+        let is_one_pixel = (left, top) == (right, bottom) || side << 6 <= 1 << self.zoom;
         let (left, top) = (left.max(0) as usize, top.max(0) as usize);
         let (right, bottom) = (right.min(width - 1) as usize, bottom.min(height - 1) as usize);
-        if (left, top) == (right, bottom) && self.holds(corner, level)
-            || u32::from(level) + 6 <= self.zoom
-        {
+        if is_one_pixel {
             let pixel = &mut self.pixels[top * self.width + left];
             *pixel = (*pixel).max(1);
             return false;
@@ -91,13 +90,5 @@ impl Raster {
         [(left, top), (right, top), (left, bottom), (right, bottom)]
             .into_iter()
             .any(|(column, row)| self.get(column, row) == 0)
-    }
-
-    fn holds(&self, corner: (i128, i128), level: u8) -> bool {
-        let spans = |first: i128, origin: i64, pixels: usize| {
-            let offset = first - i128::from(origin);
-            offset >= 0 && offset + (1 << level) <= (pixels as i128) << self.zoom
-        };
-        spans(corner.0, self.x, self.width) && spans(corner.1, self.y, self.height)
     }
 }

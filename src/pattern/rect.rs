@@ -77,6 +77,13 @@ impl Rect {
         )
     }
 
+    /// The cells that lie in both, if there are any.
+    pub fn intersection(self, other: Rect) -> Option<Rect> {
+        let first = (self.x.max(other.x), self.y.max(other.y));
+        let last = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        (first.0 <= last.0 && first.1 <= last.1).then(|| Rect::spanning(first, last))
+    }
+
     pub(crate) fn encloses(&self, other: Rect) -> bool {
         self.contains(other.x, other.y) && self.contains(other.right(), other.bottom())
     }

@@ -109,7 +109,7 @@ impl Tree {
     }
 
     fn draw_node(&self, id: NodeId, level: u8, corner: (i128, i128), raster: &mut Raster) {
-        if id == EMPTY || !raster.needs_detail(corner, level) {
+        if id == EMPTY || !raster.needs_detail(corner, 1 << level) {
             return;
         }
         if level > LEAF_LEVEL {

@@ -90,6 +90,10 @@ impl Table {
         *self == Table::EMPTY
     }
 
+    pub(crate) fn is_disjoint(&self, other: &Table) -> bool {
+        self.0.iter().zip(&other.0).all(|(ours, theirs)| ours & theirs == 0)
+    }
+
     pub(crate) fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }

@@ -1,0 +1,227 @@
+//! Every engine, on every vector path that this CPU has, against the sparse one.
+
+use std::num::NonZeroUsize;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::kernel::vector::Backend;
+use super::{EngineKind, EngineOptions, Universe};
+use crate::pattern::{Cell, CellSet, Pattern, Raster};
+use crate::rule::Rule;
+use crate::rule::hensel::orbit;
+use crate::rule::table::Table;
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1970),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..ProptestConfig::default()
+    }
+}
+
+fn rules() -> impl Strategy<Value = String> {
+    let isotropic = prop::collection::vec(0..512_u16, 20..90).prop_map(|examples| {
+        Rule::isotropic(
+            examples.into_iter().fold(Table::EMPTY, |table, cells| table | orbit(cells)),
+        )
+        .to_string()
+    });
+    let known = [
+        "Life",
+        "LifeHistory",
+        "B0123478/S01234678",
+        "B026/S1",
+        "B3/S2-i34q",
+        "23/3/2",
+        "2-a3/3ai/4",
+    ];
+    prop_oneof![
+        3 => prop::sample::select(known.to_vec()).prop_map(String::from),
+        2 => "B[0-8]{1,3}/S[0-8]{0,4}",
+        1 => "B[0-4]{1,2}/S[0-4]{0,3}[HV]",
+        1 => "B[2-4]{1,2}/S[0-4]{1,3}[HV]?History",
+        2 => "[0-8]{0,4}/[1-8]{1,3}/([3-9]|1[0-9]|129|130|256)",
+        1 => "MAP([A-Za-z0-9+/]{85}|[A-Za-z0-9]{21}|[A-Za-z0-9]{5})A",
+        2 => isotropic,
+    ]
+}
+
+fn grids() -> impl Strategy<Value = String> {
+    let side = || prop_oneof![1..12_u32, 40..60_u32, 90..130_u32];
+    (side(), side(), 1..50_u32, 0..14).prop_map(|(width, height, shift, kind)| match kind {
+        0 => format!("P{width},{height}"),
+        1 => format!("P{width},0"),
+        2 => format!("T0,{height}"),
+        3 => format!("T{width},0"),
+        4 => format!("T{width}+{shift},{height}"),
+        5 => format!("T{width},{height}-{shift}"),
+        6 => format!("K{width}*,{height}"),
+        7 => format!("K{width}*+1,{height}"),
+        8 => format!("K{width},{height}*+1"),
+        9 => format!("C{width},{height}"),
+        10 => format!("S{width}"),
+        _ => format!("T{width},{height}"),
+    })
+}
+
+/// A few blots of soup in all of the rule's states, across the edges of tiles and leaves.
+fn patterns(rules: impl Strategy<Value = String>) -> impl Strategy<Value = Pattern> {
+    let blot = (-70..60_i64, -70..60_i64, 1..24_u64, 1..24_u64, any::<u64>());
+    (rules, prop::collection::vec(blot, 1..4), 0..2_u64).prop_map(|(rule, blots, generation)| {
+        let rule = Rule::new(&rule);
+        let (states, (width, height)) =
+            (rule.states().unwrap(), rule.grid_size().unwrap_or_default());
+        let wrapped = |at: i64, side: u64| {
+            if side == 0 { at } else { at.rem_euclid(side as i64) - side as i64 / 2 }
+        };
+        let mut cells = Vec::new();
+        for (left, top, blot_width, blot_height, seed) in blots {
+            for Cell { x, y, .. } in
+                Pattern::soup(blot_width, blot_height, 0.4, seed).unwrap().cells.cells().unwrap()
+            {
+                let die = seed.wrapping_mul((x * 31 + y * 17 + 1) as u64) >> 40;
+                let state =
+                    if die % 4 == 0 { 1 + (die / 4 % u64::from(states - 1)) as u8 } else { 1 };
+                cells.push(Cell {
+                    x: wrapped(left + x, width),
+                    y: wrapped(top + y, height),
+                    state,
+                });
+            }
+        }
+        Pattern { rule, generation, ..Pattern::new(CellSet::from_cells(cells).unwrap()) }
+    })
+}
+
+fn start(pattern: &Pattern, engine: EngineKind, backend: Backend) -> Universe {
+    Universe::on_backend(pattern, &EngineOptions { engine, ..EngineOptions::default() }, backend)
+        .unwrap()
+}
+
+fn picture(universe: &Universe, zoom: u32) -> Vec<u8> {
+    let mut raster = Raster::new(-77, -50, zoom, 130, 90);
+    universe.draw(&mut raster);
+    // Zoomed out, engines agree on which pixels are lit, but not on the state that stands for them.
+    (0..130 * 90)
+        .map(|at| raster.get(at % 130, at / 130).min(if zoom == 0 { 255 } else { 1 }))
+        .collect()
+}
+
+/// Takes the steps, with a cell set between them, and compares all that can be asked.
+fn agree(pattern: &Pattern, steps: &[u64], engines: &[EngineKind]) {
+    let mut expected = start(pattern, EngineKind::Sparse, Backend::fastest());
+    let mut universes: Vec<(Universe, Backend)> = Backend::available()
+        .flat_map(|backend| {
+            engines.iter().map(move |&engine| (start(pattern, engine, backend), backend))
+        })
+        .collect();
+    for &step in steps {
+        expected.advance(step).unwrap();
+        let cells = expected.cells().unwrap();
+        for (universe, backend) in &mut universes {
+            universe.advance(step).unwrap();
+            let context = format!("{universe:?} on {backend:?}");
+            assert_eq!(
+                (universe.population(), universe.bounds()),
+                (cells.population(), cells.bounds()),
+                "{context}"
+            );
+            assert_eq!(universe.cells().unwrap(), cells, "{context}");
+        }
+        for zoom in [0, 3, 6] {
+            let wanted = picture(&expected, zoom);
+            assert!(
+                universes[..engines.len()]
+                    .iter()
+                    .all(|(universe, _)| picture(universe, zoom) == wanted),
+                "zoom {zoom}"
+            );
+        }
+        for universe in universes.iter_mut().map(|(universe, _)| universe).chain([&mut expected]) {
+            universe.set(0, 0, (step % 2) as u8).unwrap();
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn on_the_plane(pattern in patterns(rules()), steps in prop::collection::vec(1..26_u64, 1..4)) {
+        agree(&pattern, &steps, &[EngineKind::Tiles, EngineKind::HashLife]);
+    }
+
+    #[test]
+    fn on_bounded_grids(
+        pattern in patterns((rules(), grids()).prop_map(|(rule, grid)| format!("{rule}:{grid}"))),
+        steps in prop::collection::vec(1..40_u64, 1..4),
+    ) {
+        agree(&pattern, &steps, &[EngineKind::Tiles]);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn while_tiles_fall_asleep_and_are_dropped(
+        pattern in patterns("(Life|HighLife|B3/S2-i34q|B0123478/S01234678)"),
+        steps in prop::collection::vec(100..700_u64, 2),
+    ) {
+        agree(&pattern, &steps, &[EngineKind::Tiles, EngineKind::HashLife, EngineKind::Auto]);
+    }
+
+    #[test]
+    fn while_tiles_fall_asleep_on_a_grid(
+        pattern in patterns(grids().prop_map(|grid| format!("Life:{grid}"))),
+        steps in prop::collection::vec(100..700_u64, 2),
+    ) {
+        agree(&pattern, &steps, &[EngineKind::Auto]);
+    }
+
+    #[test]
+    fn on_any_number_of_threads(seed: u64, threads in 2..6_usize, rule in "(Life|345/2/4|B2-a/S12)(:T1100,1000)?") {
+        // Far apart, so that there are enough tiles to share but few cells for the sparse engine.
+        let blot = Pattern::soup(6, 6, 0.5, seed).unwrap().cells;
+        let copies = (0..400).flat_map(|index| blot.cells().unwrap().map(move |cell| (cell.x + index % 20 * 49 - 500, cell.y + index / 20 * 50 - 500)));
+        let pattern = Pattern { rule: Rule::new(&rule), ..Pattern::new(CellSet::from_cells(copies).unwrap()) };
+        let options = EngineOptions { engine: EngineKind::Tiles, threads: NonZeroUsize::new(threads), max_memory: None };
+        let (mut shared, mut expected) = (Universe::with_options(&pattern, &options).unwrap(), start(&pattern, EngineKind::Sparse, Backend::fastest()));
+        shared.advance(19).unwrap();
+        expected.advance(19).unwrap();
+        prop_assert_eq!(shared.cells().unwrap(), expected.cells().unwrap());
+    }
+
+    #[test]
+    fn while_garbage_is_collected(pattern in patterns("(Life|LifeHistory|B36/S23)"), generations in 500..1500_u64) {
+        let options = EngineOptions { engine: EngineKind::HashLife, threads: None, max_memory: Some(200_000) };
+        let (mut cramped, mut expected) = (Universe::with_options(&pattern, &options).unwrap(), start(&pattern, EngineKind::Sparse, Backend::fastest()));
+        cramped.advance(generations).unwrap();
+        expected.advance(generations).unwrap();
+        prop_assert_eq!(cramped.cells().unwrap(), expected.cells().unwrap());
+    }
+}
+
+#[test]
+fn auto_changes_engine_both_ways_and_loses_nothing() {
+    let pattern: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
+    let mut auto = Universe::new(&pattern).unwrap();
+    let mut engines = vec![auto.engine()];
+    let watch = |universe: &Universe| {
+        engines.push(universe.engine());
+        std::ops::ControlFlow::Continue(())
+    };
+    auto.advance_with(1 << 30, watch).unwrap();
+    engines.push(auto.engine());
+    engines.dedup();
+    assert!(
+        engines.starts_with(&[EngineKind::Tiles, EngineKind::HashLife, EngineKind::Tiles]),
+        "{engines:?}"
+    );
+    let mut expected = start(&pattern, EngineKind::HashLife, Backend::fastest());
+    expected.advance(1 << 30).unwrap();
+    assert_eq!((auto.population(), auto.cells().unwrap()), (633, expected.cells().unwrap()));
+}

@@ -1,0 +1,211 @@
+//! The default engine: tiles and HashLife, whichever is doing better.
+//!
+//! What tiles cost is known from their last round. What HashLife costs can only be found out by
+//! trying, so it is given an account. It starts with a grant, pays for all its work, and earns for
+//! each generation what tiles would have spent on it. While it is in credit it keeps the pattern.
+//! The grant is a small share of what is left to do, and trials come at doubling intervals, so a
+//! pattern that is no good for HashLife loses little to them.
+
+use super::hashlife::HashLife;
+use super::tiles::Tiles;
+use super::{Engine, EngineKind, Setup};
+use crate::error::{Error, Limit, Result};
+use crate::pattern::{CellSet, Raster, Rect};
+
+/// The work that tiles do before the first trial.
+const FIRST_TRIAL: u64 = 200_000;
+/// The work of moving one tile into HashLife and back.
+const MOVING_A_TILE: f64 = 3000.0;
+/// Trials may take this share of the work that tiles have left.
+const SHARE_OF_REST: f64 = 1.0 / 32.0;
+/// A pattern of more cells stays a tree.
+const MOST_CELLS_FOR_TILES: u128 = 1 << 30;
+
+enum Running {
+    /// Nothing has been asked that needs an engine.
+    Not(CellSet),
+    Tiles(Box<Tiles>),
+    HashLife(Box<HashLife>, Account),
+}
+
+struct Account {
+    balance: f64,
+    /// What a generation earns.
+    wage: f64,
+}
+
+pub(super) struct Auto {
+    running: Running,
+    setup: Setup,
+    odd: bool,
+    /// The work of the engines that have been given up.
+    earlier_work: u64,
+    /// All the work that tiles have done, and at how much of it the next trial is due.
+    tile_work: u64,
+    next_trial: u64,
+}
+
+impl Auto {
+    pub(super) fn new(cells: CellSet, setup: Setup, odd: bool) -> Auto {
+        Auto {
+            running: Running::Not(cells),
+            setup,
+            odd,
+            earlier_work: 0,
+            tile_work: 0,
+            next_trial: FIRST_TRIAL,
+        }
+    }
+
+    fn engine(&self) -> Result<&dyn Engine, &CellSet> {
+        match &self.running {
+            Running::Not(cells) => Err(cells),
+            Running::Tiles(tiles) => Ok(&**tiles),
+            Running::HashLife(hashlife, _) => Ok(&**hashlife),
+        }
+    }
+
+    fn change_to(&mut self, running: Running) {
+        self.earlier_work = self.work();
+        self.running = running;
+    }
+
+    fn change_to_tiles(&mut self) -> Result<()> {
+        let tiles = Tiles::new(&self.cells()?, &self.setup, self.odd)?;
+        self.change_to(Running::Tiles(Box::new(tiles)));
+        Ok(())
+    }
+
+    fn change_to_hashlife(&mut self, account: Account) -> Result<()> {
+        let hashlife = HashLife::new(&self.cells()?, &self.setup, self.odd)?;
+        self.change_to(Running::HashLife(Box::new(hashlife), account));
+        Ok(())
+    }
+
+    /// An account for cells that tiles have not run, judged by their number alone.
+    fn account_by_size(&self) -> Account {
+        let population = self.population() as f64;
+        Account { balance: 8.0 * population, wage: population / 8.0 }
+    }
+
+    fn start(&mut self) -> Result<()> {
+        let Running::Not(cells) = &self.running else { return Ok(()) };
+        if self.setup.grid.is_some() {
+            return self.change_to_tiles();
+        }
+        let is_large_tree = cells.is_tree() && cells.population() > 100_000;
+        if is_large_tree || self.change_to_tiles().is_err() {
+            self.change_to_hashlife(self.account_by_size())?;
+        }
+        Ok(())
+    }
+
+    /// Changes engine if that looks better for the `generations` to come. A change that fails for
+    /// want of memory is just not made.
+    fn review(&mut self, generations: u64) {
+        match &mut self.running {
+            Running::Tiles(tiles)
+                if self.tile_work >= self.next_trial && self.setup.grid.is_none() =>
+            {
+                let (wage, spent) = (tiles.pace(), self.tile_work as f64);
+                let grant = (wage * generations as f64 * SHARE_OF_REST)
+                    .min(2.0 * spent)
+                    .min(1e8 + spent / 8.0);
+                let moving = MOVING_A_TILE * tiles.len() as f64;
+                if grant > 2.0 * moving + 50_000.0 {
+                    self.next_trial = self.tile_work.saturating_mul(2);
+                    self.change_to_hashlife(Account { balance: grant - moving, wage }).ok();
+                }
+            }
+            Running::HashLife(hashlife, account) => {
+                // The step under way will be paid for too.
+                if account.balance + account.wage * hashlife.next_step(generations) as f64 > 0.0 {
+                    return;
+                }
+                // If tiles cannot take over, asking again is put off for as long as it has run.
+                account.balance = hashlife.work() as f64;
+                if hashlife.population() <= MOST_CELLS_FOR_TILES {
+                    self.change_to_tiles().ok();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn advance_as_it_is(&mut self, generations: u64, budget: u64) -> Result<u64> {
+        let before = self.work() - self.earlier_work;
+        let done = match &mut self.running {
+            Running::Not(_) => 0,
+            Running::Tiles(tiles) => {
+                let until_review =
+                    self.next_trial.saturating_sub(self.tile_work).max(self.tile_work / 4);
+                let done = tiles.advance(generations, budget.min(until_review))?;
+                self.tile_work += tiles.work() - before;
+                done
+            }
+            Running::HashLife(hashlife, account) => {
+                let credit =
+                    account.balance + account.wage * hashlife.next_step(generations) as f64;
+                let done = hashlife.advance(generations, budget.min(credit as u64))?;
+                account.balance += account.wage * done as f64 - (hashlife.work() - before) as f64;
+                done
+            }
+        };
+        self.odd ^= done % 2 == 1;
+        Ok(done)
+    }
+}
+
+impl Engine for Auto {
+    fn kind(&self) -> EngineKind {
+        self.engine().map_or(EngineKind::Tiles, Engine::kind)
+    }
+
+    fn advance(&mut self, generations: u64, budget: u64) -> Result<u64> {
+        self.start()?;
+        self.review(generations);
+        match self.advance_as_it_is(generations, budget) {
+            // What does not fit in one engine's memory may fit in the other's.
+            Err(Error::Limit(Limit::Memory(_))) if self.setup.grid.is_none() => {
+                match self.running {
+                    Running::Tiles(_) => self.change_to_hashlife(self.account_by_size())?,
+                    _ => self.change_to_tiles()?,
+                }
+                self.advance_as_it_is(generations, budget)
+            }
+            other => other,
+        }
+    }
+
+    fn work(&self) -> u64 {
+        self.earlier_work + self.engine().map_or(0, Engine::work)
+    }
+
+    fn population(&self) -> u128 {
+        self.engine().map_or_else(CellSet::population, Engine::population)
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.engine().map_or_else(CellSet::bounds, Engine::bounds)
+    }
+
+    fn cells(&self) -> Result<CellSet> {
+        self.engine().map_or_else(|cells| Ok(cells.clone()), Engine::cells)
+    }
+
+    fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        self.start()?;
+        match &mut self.running {
+            Running::HashLife(hashlife, _) => hashlife.set(x, y, state),
+            Running::Tiles(tiles) => tiles.set(x, y, state),
+            Running::Not(_) => Ok(()),
+        }
+    }
+
+    fn draw(&self, raster: &mut Raster) {
+        match self.engine() {
+            Ok(engine) => engine.draw(raster),
+            Err(cells) => cells.draw(raster),
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! HashLife: a quadtree in which equal squares are one node, and each remembers its future.
+//!
+//! Nothing moves faster than a cell a generation, so a square of side `4n` decides its middle half
+//! for `n` generations. That result is put together from the results of smaller squares: first of
+//! nine that overlap, then of four made out of those.
+//!
+//! ```text
+//!   ┌───┬───┬───┬───┐
+//!   │ ┌─┴─┬─┴─┬─┴─┐ │      ┌───┬───┬───┐
+//!   ├─┤ 1 │ 2 │ 3 ├─┤      │ ┌─┴─┬─┴─┐ │      ┌───┬───┐
+//!   │ ├───┼───┼───┤ │      ├─┤ a │ b ├─┤      │ a │ b │
+//!   ├─┤ 4 │ 5 │ 6 ├─┤  ->  │ ├───┼───┤ │  ->  ├───┼───┤
+//!   │ ├───┼───┼───┤ │      ├─┤ c │ d ├─┤      │ c │ d │
+//!   ├─┤ 7 │ 8 │ 9 ├─┤      │ └─┬─┴─┬─┘ │      └───┴───┘
+//!   │ └─┬─┴─┬─┴─┬─┘ │      └───┴───┴───┘
+//!   └───┴───┴───┴───┘
+//! ```
+//!
+//! Leaves are 32 x 32, because the kernel advances four of them by 16 generations in less time than
+//! looking up smaller squares would take. A run is a series of steps that are powers of two. They
+//! start small and double, so that there is always a recent whole generation to stop at.
+
+mod exchange;
+mod step;
+mod store;
+
+use std::cell::OnceCell;
+
+use exchange::{Export, Import};
+use foldhash::HashMap;
+use step::{Halt, Step};
+use store::{EMPTY, Id, LEAF_LEVEL, Store};
+
+use super::kernel::{Kernel, Workspace};
+use super::{Engine, EngineKind, Setup};
+use crate::error::{Limit, Result};
+use crate::pattern::rows::Strip;
+use crate::pattern::tree::{MAX_LEVEL, TreeBuilder, quarter_corner, root_corner};
+use crate::pattern::{CellSet, Raster, Rect};
+
+/// The step that the kernel does in one go.
+const FIRST_EXPONENT: u8 = LEAF_LEVEL - 1;
+
+#[derive(Clone, Copy, PartialEq)]
+struct Root {
+    id: Id,
+    level: u8,
+}
+
+pub(super) struct HashLife {
+    kernel: Kernel,
+    workspace: Workspace,
+    store: Store,
+    root: Root,
+    /// The root as a `CellSet`, once that has been asked for.
+    exported: OnceCell<Option<CellSet>>,
+    odd: bool,
+    /// The next step is of at most 2^`pace` generations.
+    pace: u8,
+    /// For how many more steps the pace stays down, after memory ran out.
+    restraint: u32,
+    max_memory: u64,
+    work: u64,
+}
+
+impl HashLife {
+    pub(super) fn new(cells: &CellSet, setup: &Setup, odd: bool) -> Result<HashLife> {
+        let (kernel, tree) = (setup.kernel.clone(), cells.tree());
+        let mut store = Store::new(kernel.planes);
+        let id = Import {
+            tree: &tree,
+            kernel: &kernel,
+            store: &mut store,
+            ids: vec![EMPTY; tree.len()],
+        }
+        .node(tree.root, tree.level);
+        if store.bytes() > setup.max_memory {
+            return Err(Limit::Memory(setup.max_memory).into());
+        }
+        Ok(HashLife {
+            workspace: kernel.workspace(),
+            kernel,
+            store,
+            root: Root { id, level: tree.level },
+            exported: OnceCell::from(Some(cells.clone())),
+            odd,
+            pace: FIRST_EXPONENT,
+            restraint: 0,
+            max_memory: setup.max_memory,
+            work: 60 * tree.len() as u64,
+        })
+    }
+
+    /// The generations of the step that would be taken next toward `generations`. Taking the small
+    /// steps first means that each size is used once, and results are kept for only one size.
+    pub(super) fn next_step(&self, generations: u64) -> u64 {
+        1 << generations.trailing_zeros().min(self.pace.into())
+    }
+
+    /// The same cells in a square of twice the side.
+    fn padded(&mut self, Root { id, level }: Root) -> Root {
+        let old = self.store.quarters(id);
+        let quarters = std::array::from_fn(|quarter| {
+            let mut inner = [EMPTY; 4];
+            inner[3 - quarter] = old[quarter];
+            self.store.join(level, inner)
+        });
+        Root { id: self.store.join(level + 1, quarters), level: level + 1 }
+    }
+
+    /// The same cells in the smallest square that is not a leaf.
+    fn trimmed(&mut self, mut root: Root) -> Root {
+        while root.level > LEAF_LEVEL + 1 {
+            let mut inner = self.store.quarters(root.id).map(|id| self.store.quarters(id));
+            let middle =
+                std::array::from_fn(|quarter| std::mem::take(&mut inner[quarter][3 - quarter]));
+            if inner != [[EMPTY; 4]; 4] {
+                break;
+            }
+            root = Root { id: self.store.join(root.level - 1, middle), level: root.level - 1 };
+        }
+        root
+    }
+
+    /// The root after 2^`exponent` generations.
+    fn step(&mut self, exponent: u8, max_work: u64) -> Result<Root, Halt> {
+        // The cells must lie in the middle quarter, at least a step from the edge of the result.
+        let mut root = self.root;
+        while root.level < (exponent + 3).max(self.root.level + 2) {
+            root = self.padded(root);
+        }
+        let mut step = Step {
+            store: &mut self.store,
+            kernel: &self.kernel,
+            workspace: &mut self.workspace,
+            exponent,
+            odd: self.odd && self.kernel.alternates,
+            work: self.work,
+            max_work,
+            max_memory: self.max_memory,
+        };
+        let result = step.result(root.id, root.level);
+        self.work = step.work + 20 * u64::from(root.level - self.root.level);
+        Ok(self.trimmed(Root { id: result?, level: root.level - 1 }))
+    }
+
+    fn collect(&mut self, keep_results: bool) {
+        self.work += self.store.bytes().min(self.max_memory) / 8;
+        self.root.id = self.store.collect(self.root.id, keep_results);
+    }
+
+    /// Makes room for a step that ran out of memory, and lowers the pace.
+    fn make_room(&mut self, exponent: u8, was_emptied: bool) -> Result<bool> {
+        if was_emptied && exponent == 0 {
+            return Err(Limit::Memory(self.max_memory).into());
+        }
+        (self.pace, self.restraint) = (exponent.saturating_sub(1), 16);
+        self.collect(exponent > 0);
+        let must_empty = self.store.bytes() > self.max_memory / 2;
+        if must_empty && exponent > 0 {
+            self.collect(false);
+        }
+        Ok(must_empty || exponent == 0)
+    }
+
+    fn export(&self, root: Root) -> Option<CellSet> {
+        let mut export = Export {
+            store: &self.store,
+            kernel: &self.kernel,
+            tree: TreeBuilder::with_capacity(0),
+            nodes: HashMap::default(),
+        };
+        let node = export.node(root.id, root.level);
+        export.tree.finish(node, root.level).ok().map(CellSet::from)
+    }
+
+    fn count(&self, id: Id, level: u8, counted: &mut HashMap<Id, u128>) -> u128 {
+        if level == LEAF_LEVEL {
+            let occupied = |word: usize| {
+                self.store.sheets(id).iter().fold(0, |all, sheet| all | sheet.0[word])
+            };
+            return (0..16).map(|word| u128::from(occupied(word).count_ones())).sum();
+        }
+        if id == EMPTY || counted.contains_key(&id) {
+            return counted.get(&id).copied().unwrap_or(0);
+        }
+        let population = self
+            .store
+            .quarters(id)
+            .into_iter()
+            .map(|quarter| self.count(quarter, level - 1, counted))
+            .sum();
+        counted.insert(id, population);
+        population
+    }
+
+    /// The square with the cell at this offset from its corner set.
+    fn with_cell(&mut self, id: Id, level: u8, (x, y): (u128, u128), code: u16) -> Id {
+        if level == LEAF_LEVEL {
+            let (mut sheets, row, cell) =
+                (self.store.sheets(id).to_vec(), y as usize % 32, 1 << (x % 32));
+            for (plane, sheet) in sheets.iter_mut().enumerate() {
+                sheet.toggle(
+                    row,
+                    sheet.row(row) & cell ^ if code >> plane & 1 == 1 { cell } else { 0 },
+                );
+            }
+            return self.store.leaf(&sheets);
+        }
+        let mut quarters = self.store.quarters(id);
+        let quarter = ((y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1)) as usize;
+        quarters[quarter] = self.with_cell(quarters[quarter], level - 1, (x, y), code);
+        self.store.join(level, quarters)
+    }
+
+    fn draw_square(&self, id: Id, level: u8, corner: (i128, i128), raster: &mut Raster) {
+        if id == EMPTY || !raster.needs_detail(corner, 1 << level) {
+            return;
+        }
+        if level > LEAF_LEVEL {
+            for (quarter, id) in self.store.quarters(id).into_iter().enumerate() {
+                self.draw_square(id, level - 1, quarter_corner(corner, level, quarter), raster);
+            }
+            return;
+        }
+        for row in 0..32 {
+            for (state, bits) in self.kernel.layers(|plane| self.store.sheets(id)[plane].row(row)) {
+                raster.paint(Strip {
+                    x: corner.0 as i64,
+                    y: corner.1 as i64 + row as i64,
+                    bits,
+                    state,
+                });
+            }
+        }
+    }
+}
+
+impl Engine for HashLife {
+    fn kind(&self) -> EngineKind {
+        EngineKind::HashLife
+    }
+
+    fn advance(&mut self, generations: u64, budget: u64) -> Result<u64> {
+        let (max_work, mut done, mut was_emptied) =
+            (self.work.saturating_add(budget.max(50_000)), 0, false);
+        while done < generations {
+            let exponent = self.next_step(generations - done).ilog2() as u8;
+            let root = match self.step(exponent, max_work) {
+                Ok(root) => root,
+                Err(Halt::OutOfWork) => break,
+                Err(Halt::OutOfMemory) if done > 0 => break,
+                Err(Halt::OutOfMemory) => {
+                    was_emptied = self.make_room(exponent, was_emptied)?;
+                    continue;
+                }
+            };
+            // Only the largest roots can hold a cell that is out of range.
+            if root.level >= MAX_LEVEL - 1 && self.export(root).is_none() {
+                return if done == 0 { Err(Limit::Coordinates.into()) } else { Ok(done) };
+            }
+            (self.root, self.exported) = (root, OnceCell::new());
+            self.odd ^= exponent == 0;
+            done += 1 << exponent;
+            self.restraint = self.restraint.saturating_sub(1);
+            if exponent == self.pace && self.restraint == 0 {
+                self.pace = (self.pace + 1).min(63);
+            }
+            if self.work >= max_work {
+                break;
+            }
+        }
+        Ok(done)
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn population(&self) -> u128 {
+        match self.exported.get() {
+            Some(Some(cells)) => cells.population(),
+            _ => self.count(self.root.id, self.root.level, &mut HashMap::default()),
+        }
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.cells().ok()?.bounds()
+    }
+
+    fn cells(&self) -> Result<CellSet> {
+        Ok(self
+            .exported
+            .get_or_init(|| self.export(self.root))
+            .clone()
+            .ok_or(Limit::Coordinates)?)
+    }
+
+    fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        let offset = |root: Root| {
+            let (left, top) = root_corner(root.level);
+            let within = |offset: i128| {
+                u128::try_from(offset).ok().filter(|offset| offset >> root.level == 0)
+            };
+            within(i128::from(x) - left).zip(within(i128::from(y) - top))
+        };
+        loop {
+            if let Some(offset) = offset(self.root) {
+                self.root.id = self.with_cell(
+                    self.root.id,
+                    self.root.level,
+                    offset,
+                    self.kernel.encode(state),
+                );
+                self.exported = OnceCell::new();
+                return Ok(());
+            }
+            self.root = self.padded(self.root);
+        }
+    }
+
+    fn draw(&self, raster: &mut Raster) {
+        self.draw_square(self.root.id, self.root.level, root_corner(self.root.level), raster);
+    }
+}

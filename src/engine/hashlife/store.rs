@@ -1,0 +1,247 @@
+//! HashLife's memory: each distinct square once, in flat arenas, found by its content.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+/// An index into the leaves at [`LEAF_LEVEL`], and into the nodes above it.
+pub(super) type Id = u32;
+
+/// The empty square of every level.
+pub(super) const EMPTY: Id = 0;
+pub(super) const LEAF_LEVEL: u8 = 5;
+
+/// One plane of a 32 x 32 leaf, two rows to a word: row `i` in the low half of word `i`, and row
+/// `i + 16` in the high half.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(64))]
+pub(super) struct Sheet(pub [u64; 16]);
+
+impl Sheet {
+    pub(super) const BLANK: Sheet = Sheet([0; 16]);
+
+    pub(super) fn row(&self, row: usize) -> u64 {
+        self.0[row % 16] >> (row / 16 * 32) & 0xffff_ffff
+    }
+
+    pub(super) fn toggle(&mut self, row: usize, cells: u64) {
+        self.0[row % 16] ^= cells << (row / 16 * 32);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    /// North-west, north-east, south-west, south-east.
+    pub quarters: [Id; 4],
+    /// The middle of the square, after the step that `step` names.
+    pub result: Id,
+    pub step: u8,
+    level: u8,
+}
+
+/// The `step` of a node that has no result yet.
+const NO_STEP: u8 = u8::MAX;
+
+/// An open-addressed table of ids. A slot has 32 bits of hash above its id, so that a probe seldom
+/// looks at a square that is not the one, and growing looks at none.
+struct Index {
+    slots: Vec<u64>,
+    length: usize,
+}
+
+impl Index {
+    fn with_room_for(ids: usize) -> Index {
+        Index { slots: vec![0; (2 * ids).next_power_of_two().max(256)], length: 0 }
+    }
+
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// The id with this hash that `matches`, or else `new`, which is then entered.
+    #[inline(always)]
+    fn find_or_insert(&mut self, hash: u64, new: Id, matches: impl Fn(Id) -> bool) -> Id {
+        let mut at = self.home(hash);
+        while self.slots[at] != 0 {
+            if (self.slots[at] ^ hash) >> 32 == 0 && matches(self.slots[at] as Id) {
+                return self.slots[at] as Id;
+            }
+            at = (at + 1) & (self.slots.len() - 1);
+        }
+        self.slots[at] = hash & !0xffff_ffff | u64::from(new);
+        self.length += 1;
+        if 8 * self.length > 5 * self.slots.len() {
+            self.grow();
+        }
+        new
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let doubled = vec![0; 2 * self.slots.len()];
+        for slot in
+            std::mem::replace(&mut self.slots, doubled).into_iter().filter(|&slot| slot != 0)
+        {
+            let mut at = self.home(slot);
+            while self.slots[at] != 0 {
+                at = (at + 1) & (self.slots.len() - 1);
+            }
+            self.slots[at] = slot;
+        }
+    }
+}
+
+pub(super) struct Store {
+    planes: usize,
+    nodes: Vec<Node>,
+    sheets: Vec<Sheet>,
+    node_index: Index,
+    leaf_index: Index,
+}
+
+#[inline(always)]
+fn node_hash(quarters: [Id; 4]) -> u64 {
+    FixedState::default()
+        .hash_one(quarters.into_iter().fold(0_u128, |all, id| all << 32 | u128::from(id)))
+}
+
+#[inline(always)]
+fn leaf_hash(sheets: &[Sheet]) -> u64 {
+    use std::hash::Hasher;
+    let mut hasher = FixedState::default().build_hasher();
+    for sheet in sheets {
+        sheet.0.iter().for_each(|&word| hasher.write_u64(word));
+    }
+    hasher.finish()
+}
+
+impl Store {
+    pub(super) fn new(planes: usize) -> Store {
+        Store {
+            planes,
+            nodes: vec![Node { quarters: [EMPTY; 4], result: EMPTY, step: NO_STEP, level: 0 }],
+            sheets: vec![Sheet::BLANK; planes],
+            node_index: Index::with_room_for(0),
+            leaf_index: Index::with_room_for(0),
+        }
+    }
+
+    /// What it takes up, or would with its indexes just grown. Ids run out as memory does.
+    pub(super) fn bytes(&self) -> u64 {
+        const SLOTS: usize = 3 * size_of::<u64>();
+        if self.nodes.len().max(self.leaf_index.length) >= 1 << 31 {
+            return u64::MAX;
+        }
+        self.nodes.len() as u64 * (size_of::<Node>() + SLOTS) as u64
+            + self.sheets.len() as u64 * (size_of::<Sheet>() + SLOTS) as u64
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, id: Id) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn quarters(&self, id: Id) -> [Id; 4] {
+        self.node(id).quarters
+    }
+
+    #[inline(always)]
+    pub(super) fn sheets(&self, leaf: Id) -> &[Sheet] {
+        &self.sheets[leaf as usize * self.planes..][..self.planes]
+    }
+
+    #[inline(always)]
+    pub(super) fn remember(&mut self, id: Id, step: u8, result: Id) {
+        let node = &mut self.nodes[id as usize];
+        (node.step, node.result) = (step, result);
+    }
+
+    /// The node of this level with these quarters.
+    #[inline(always)]
+    pub(super) fn join(&mut self, level: u8, quarters: [Id; 4]) -> Id {
+        if quarters == [EMPTY; 4] {
+            return EMPTY;
+        }
+        let (nodes, new) = (&self.nodes, self.nodes.len() as Id);
+        let matches =
+            |id: Id| nodes[id as usize].quarters == quarters && nodes[id as usize].level == level;
+        let id = self.node_index.find_or_insert(node_hash(quarters), new, matches);
+        if id == new {
+            self.nodes.push(Node { quarters, result: EMPTY, step: NO_STEP, level });
+        }
+        id
+    }
+
+    /// The leaf with these planes.
+    #[inline(always)]
+    pub(super) fn leaf(&mut self, sheets: &[Sheet]) -> Id {
+        if sheets.iter().flat_map(|sheet| sheet.0).fold(0, |all, word| all | word) == 0 {
+            return EMPTY;
+        }
+        let (known, new) = (&self.sheets, self.leaf_index.length as Id + 1);
+        let matches = |id: Id| known[id as usize * sheets.len()..][..sheets.len()] == *sheets;
+        let id = self.leaf_index.find_or_insert(leaf_hash(sheets), new, matches);
+        if id == new {
+            self.sheets.extend_from_slice(sheets);
+        }
+        id
+    }
+
+    /// Drops all that `root` does not need, in place, and gives its new id. The results of the
+    /// nodes that stay are kept too, or forgotten.
+    pub(super) fn collect(&mut self, root: Id, keep_results: bool) -> Id {
+        (self.node_index, self.leaf_index) = (Index::with_room_for(0), Index::with_room_for(0));
+        // First 1 for what is needed, then its new id; for the leaves and for the nodes.
+        let mut moved = [vec![0; self.sheets.len() / self.planes], vec![0; self.nodes.len()]];
+        self.mark(root, keep_results, &mut moved);
+        for ids in &mut moved {
+            ids[0] = EMPTY;
+            ids.iter_mut().filter(|id| **id != 0).zip(1..).for_each(|(id, new)| *id = new);
+        }
+        let kept = |ids: &[Id]| ids.iter().max().map_or(0, |&last| last as usize);
+        let needed = |ids| (0..).zip(ids).filter(|&(_, &new): &(usize, &Id)| new != EMPTY);
+
+        self.leaf_index = Index::with_room_for(kept(&moved[0]));
+        for (old, &new) in needed(&moved[0]) {
+            self.sheets.copy_within(
+                old * self.planes..(old + 1) * self.planes,
+                new as usize * self.planes,
+            );
+            self.leaf_index.find_or_insert(leaf_hash(self.sheets(new)), new, |_| false);
+        }
+        self.node_index = Index::with_room_for(kept(&moved[1]));
+        for (old, &new) in needed(&moved[1]) {
+            let mut node = self.nodes[old];
+            let below = &moved[usize::from(node.level > LEAF_LEVEL + 1)];
+            node.quarters = node.quarters.map(|id| below[id as usize]);
+            (node.result, node.step) = if keep_results {
+                (below[node.result as usize], node.step)
+            } else {
+                (EMPTY, NO_STEP)
+            };
+            self.nodes[new as usize] = node;
+            self.node_index.find_or_insert(node_hash(node.quarters), new, |_| false);
+        }
+        self.sheets.truncate((kept(&moved[0]) + 1) * self.planes);
+        self.nodes.truncate(kept(&moved[1]) + 1);
+        self.sheets.shrink_to_fit();
+        self.nodes.shrink_to_fit();
+        moved[1][root as usize]
+    }
+
+    fn mark(&self, id: Id, keep_results: bool, marks: &mut [Vec<Id>; 2]) {
+        if std::mem::replace(&mut marks[1][id as usize], 1) == 1 {
+            return;
+        }
+        let node = self.node(id);
+        for below in node.quarters.into_iter().chain(keep_results.then_some(node.result)) {
+            if node.level > LEAF_LEVEL + 1 {
+                self.mark(below, keep_results, marks);
+            } else {
+                marks[0][below as usize] = 1;
+            }
+        }
+    }
+}

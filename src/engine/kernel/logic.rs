@@ -1,0 +1,216 @@
+//! One generation of a two-state table on a square of bits.
+
+use super::Plane;
+use super::circuit::{CELLS, Circuit, TOTAL};
+use super::vector::{MAJORITY, PARITY, SELECT, Vector};
+use crate::rule::table::{CENTRE, Table};
+
+/// The fastest way known to apply a table.
+#[derive(Clone, Debug)]
+pub(super) enum Logic {
+    Life,
+    Totalistic(Outcomes),
+    Circuit(Circuit),
+}
+
+/// For a dead and for a live cell, and each number of live cells among the nine: all bits set if
+/// the cell lives.
+#[derive(Clone, Debug)]
+pub(super) struct Outcomes([[u64; 10]; 2]);
+
+impl Logic {
+    pub(super) fn new(table: Table) -> Logic {
+        let slot = |cells: u16| (usize::from(cells & CENTRE != 0), cells.count_ones() as usize);
+        let mut outcomes = [[0; 10]; 2];
+        for (alive, total) in (0..512).filter(|&cells| table.contains(cells)).map(slot) {
+            outcomes[alive][total] = !0;
+        }
+        if table == Table::from_fn(|cells| matches!(slot(cells), (_, 3) | (1, 4))) {
+            Logic::Life
+        } else if table == Table::from_fn(|cells| outcomes[slot(cells).0][slot(cells).1] != 0) {
+            Logic::Totalistic(Outcomes(outcomes))
+        } else {
+            Logic::Circuit(Circuit::new(table))
+        }
+    }
+
+    /// The work of one generation on one square.
+    pub(super) fn work(&self) -> u64 {
+        match self {
+            Logic::Life => 9,
+            Logic::Totalistic(_) => 20,
+            Logic::Circuit(circuit) => 36 + 3 * circuit.gates.len() as u64,
+        }
+    }
+
+    /// How many planes of scratch space it needs.
+    pub(super) fn signals(&self) -> usize {
+        if let Logic::Circuit(circuit) = self { circuit.signals } else { 0 }
+    }
+
+    /// Advances `cells`. Each generation spoils one more ring of cells at the edge of the square.
+    #[inline(always)]
+    pub(super) fn apply<V: Vector>(
+        &self,
+        cells: &mut V::Square,
+        generations: u32,
+        signals: &mut [Plane],
+    ) {
+        match self {
+            Logic::Life => {
+                for _ in 0..generations {
+                    sweep::<V>(cells, &mut Life);
+                }
+            }
+            Logic::Totalistic(outcomes) => {
+                for _ in 0..generations {
+                    sweep::<V>(cells, &mut &*outcomes);
+                }
+            }
+            Logic::Circuit(circuit) => {
+                for _ in 0..generations {
+                    run_circuit::<V>(circuit, cells, signals);
+                }
+            }
+        }
+    }
+}
+
+/// The number of live cells among the nine, as `ones + 2 * (carry + twos) + 4 * fours`.
+#[derive(Clone, Copy)]
+struct Total<V> {
+    ones: V,
+    carry: V,
+    twos: V,
+    fours: V,
+}
+
+impl<V: Vector> Total<V> {
+    /// In binary, the lowest bit first.
+    #[inline(always)]
+    fn bits(self) -> [V; 4] {
+        let Total { ones, carry, twos, fours } = self;
+        [ones, carry.xor(twos), carry.and(twos).xor(fours), carry.and(twos).and(fours)]
+    }
+}
+
+/// Decides the next state of the vector at `index` in a square.
+trait Decide<V> {
+    fn decide(&mut self, index: usize, alive: V, total: Total<V>) -> V;
+}
+
+/// The number of live cells among each cell and those to its left and right, low bit first.
+#[inline(always)]
+fn row_sums<V: Vector>(rows: V) -> (V, V) {
+    let (west, east) = (rows.shl(1), rows.shr(1));
+    (V::ternary::<PARITY>(west, rows, east), V::ternary::<MAJORITY>(west, rows, east))
+}
+
+/// Adds up each cell's square of nine, a row sum at a time, and replaces the cell as `rule` says.
+#[inline(always)]
+fn sweep<V: Vector>(cells: &mut V::Square, rule: &mut impl Decide<V>) {
+    let cells = cells.as_mut();
+    let mut own = row_sums(cells[0]);
+    let mut previous = own;
+    for index in 0..cells.len() {
+        let next = if index + 1 < cells.len() { row_sums(cells[index + 1]) } else { own };
+        let (above, below) = (
+            (own.0.above(previous.0), own.1.above(previous.1)),
+            (own.0.below(next.0), own.1.below(next.1)),
+        );
+        let total = Total {
+            ones: V::ternary::<PARITY>(above.0, own.0, below.0),
+            carry: V::ternary::<MAJORITY>(above.0, own.0, below.0),
+            twos: V::ternary::<PARITY>(above.1, own.1, below.1),
+            fours: V::ternary::<MAJORITY>(above.1, own.1, below.1),
+        };
+        cells[index] = rule.decide(index, cells[index], total);
+        (previous, own) = (own, next);
+    }
+}
+
+struct Life;
+
+impl<V: Vector> Decide<V> for Life {
+    /// A total of 3, or of 4 with the cell itself. An exhaustive search found these three gates.
+    #[inline(always)]
+    fn decide(&mut self, _: usize, alive: V, Total { ones, carry, twos, fours }: Total<V>) -> V {
+        let first = V::ternary::<0xbc>(carry, twos, fours);
+        let second = V::ternary::<0xa4>(ones, alive, first);
+        V::ternary::<0x2a>(ones, fours, second)
+    }
+}
+
+impl Outcomes {
+    /// The outcome if the total is `even` or one more.
+    #[inline(always)]
+    fn of_pair<V: Vector>(&self, even: usize, ones: V, alive: V) -> V {
+        let [dead, live] = &self.0;
+        let if_even = V::ternary::<SELECT>(alive, V::splat(live[even]), V::splat(dead[even]));
+        let if_odd =
+            V::ternary::<SELECT>(alive, V::splat(live[even + 1]), V::splat(dead[even + 1]));
+        V::ternary::<SELECT>(ones, if_odd, if_even)
+    }
+}
+
+impl<V: Vector> Decide<V> for &Outcomes {
+    #[inline(always)]
+    fn decide(&mut self, _: usize, alive: V, total: Total<V>) -> V {
+        let [ones, twos, fours, eights] = total.bits();
+        let below_four =
+            V::ternary::<SELECT>(twos, self.of_pair(2, ones, alive), self.of_pair(0, ones, alive));
+        let from_four =
+            V::ternary::<SELECT>(twos, self.of_pair(6, ones, alive), self.of_pair(4, ones, alive));
+        V::ternary::<SELECT>(
+            eights,
+            self.of_pair(8, ones, alive),
+            V::ternary::<SELECT>(fours, from_four, below_four),
+        )
+    }
+}
+
+/// Leaves the cells as they are, and writes their totals among a circuit's inputs.
+struct RecordTotal<'a>(&'a mut [Plane]);
+
+impl<V: Vector> Decide<V> for RecordTotal<'_> {
+    #[inline(always)]
+    fn decide(&mut self, index: usize, alive: V, total: Total<V>) -> V {
+        for (bit, signal) in total.bits().into_iter().zip(&mut self.0[TOTAL..CELLS]) {
+            signal.set(index, bit);
+        }
+        alive
+    }
+}
+
+/// The rows above, at and below the vector at `index`.
+#[inline(always)]
+pub(super) fn three_rows<V: Vector>(cells: &[V], index: usize) -> [V; 3] {
+    let own = cells[index];
+    [
+        own.above(cells[index.saturating_sub(1)]),
+        own,
+        own.below(cells[(index + 1).min(cells.len() - 1)]),
+    ]
+}
+
+#[inline(always)]
+fn run_circuit<V: Vector>(circuit: &Circuit, cells: &mut V::Square, signals: &mut [Plane]) {
+    sweep::<V>(cells, &mut RecordTotal(signals));
+    let inputs = &mut signals[CELLS..CELLS + 9];
+    for index in 0..64 / V::LANES {
+        for (row, rows) in three_rows(cells.as_ref(), index).into_iter().enumerate() {
+            inputs[3 * row].set(index, rows.shl(1));
+            inputs[3 * row + 1].set(index, rows);
+            inputs[3 * row + 2].set(index, rows.shr(1));
+        }
+    }
+    for gate in &circuit.gates {
+        let (test, then, otherwise) =
+            (&signals[gate.test], &signals[gate.then], &signals[gate.otherwise]);
+        for (index, rows) in cells.as_mut().iter_mut().enumerate() {
+            *rows = V::ternary::<SELECT>(test.get(index), then.get(index), otherwise.get(index));
+        }
+        signals[gate.target].store::<V>(cells);
+    }
+    *cells = signals[circuit.output].load::<V>();
+}

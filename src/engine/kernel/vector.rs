@@ -1,0 +1,247 @@
+//! The small vector type that the kernel is written over, and its form on each CPU.
+//!
+//! This is the one module with `unsafe` in it. A vector type's methods use instructions that not
+//! every CPU has. The types are private, and a [`Backend`] hands one to a [`Job`] only after it
+//! has found those instructions, so whoever holds such a vector may use them.
+
+#![allow(unsafe_code)]
+
+/// Some consecutive rows of 64 cells, one in each lane.
+pub(in crate::engine) trait Vector: Copy {
+    const LANES: usize;
+    /// 64 rows.
+    type Square: Copy + AsRef<[Self]> + AsMut<[Self]>;
+
+    fn blank_square() -> Self::Square;
+    fn splat(row: u64) -> Self;
+    /// The first `LANES` of `rows`.
+    fn load(rows: &[u64]) -> Self;
+    fn store(self, rows: &mut [u64]);
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn shl(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
+    /// The row above each, given the vector before.
+    fn above(self, previous: Self) -> Self;
+    /// The row below each, given the vector after.
+    fn below(self, next: Self) -> Self;
+    /// Whether any bit is set in both.
+    fn meets(self, other: Self) -> bool;
+
+    /// The function of three inputs whose value is bit `4a + 2b + c` of `TABLE`.
+    #[inline(always)]
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        match TABLE {
+            PARITY => a.xor(b).xor(c),
+            MAJORITY => a.and(b).or(a.xor(b).and(c)),
+            SELECT => a.and(b.xor(c)).xor(c),
+            // As a sum of products in XOR, whose terms the compiler picks out at compile time.
+            _ => {
+                let terms =
+                    [Self::splat(!0), c, b, b.and(c), a, a.and(c), a.and(b), a.and(b).and(c)];
+                let (mut sum, mut index) = (Self::splat(0), 0);
+                while index < 8 {
+                    if const { xor_terms(TABLE) } >> index & 1 == 1 {
+                        sum = sum.xor(terms[index]);
+                    }
+                    index += 1;
+                }
+                sum
+            }
+        }
+    }
+}
+
+pub(super) const PARITY: i32 = 0x96;
+pub(super) const MAJORITY: i32 = 0xe8;
+/// `b` where `a` is set, and `c` elsewhere.
+pub(in crate::engine) const SELECT: i32 = 0xca;
+
+/// Which products of the inputs XOR together to a table.
+const fn xor_terms(table: i32) -> i32 {
+    let table = table ^ (table & 0x55) << 1;
+    let table = table ^ (table & 0x33) << 2;
+    table ^ (table & 0x0f) << 4
+}
+
+/// Work that is written once for all vector types. Its `run`, and all that it calls with vectors,
+/// must be `#[inline(always)]`, so that it is compiled with each backend's instructions.
+pub(in crate::engine) trait Job {
+    type Output;
+
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// A vector type that this CPU has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::engine) struct Backend(Instructions);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Instructions {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
+    Portable,
+}
+
+impl Backend {
+    /// All that this CPU has, the fastest first.
+    pub(in crate::engine) fn available() -> impl Iterator<Item = Backend> {
+        #[cfg(target_arch = "x86_64")]
+        let avx2 = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        let candidates = [
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx512, avx2 && is_x86_feature_detected!("avx512f")),
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx2, avx2),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            (Instructions::Neon, true),
+            (Instructions::Portable, true),
+        ];
+        candidates
+            .into_iter()
+            .filter(|&(_, present)| present)
+            .map(|(instructions, _)| Backend(instructions))
+    }
+
+    pub(in crate::engine) fn fastest() -> Backend {
+        Backend::available().next().unwrap_or(Backend(Instructions::Portable))
+    }
+
+    #[inline]
+    pub(in crate::engine) fn run<J: Job>(self, job: J) -> J::Output {
+        match self.0 {
+            // SAFETY: only `available` makes this backend, after finding the function's features.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => unsafe { x86::with_avx512(job) },
+            // SAFETY: likewise.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => unsafe { x86::with_avx2(job) },
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Instructions::Neon => job.run::<arm::Neon>(),
+            Instructions::Portable => job.run::<u64>(),
+        }
+    }
+}
+
+/// Implements [`Vector`] for a register type from an expression for each method.
+macro_rules! vector {
+    ($type:ty, $lanes:literal, $(fn $name:ident $(<const $table:ident>)? ($($argument:ident: $kind:ty),*) -> $result:ty = $body:expr;)*) => {
+        impl Vector for $type {
+            const LANES: usize = $lanes;
+            type Square = [Self; 64 / $lanes];
+
+            #[inline(always)]
+            fn blank_square() -> Self::Square {
+                [Self::splat(0); 64 / $lanes]
+            }
+
+            $(
+                #[inline(always)]
+                #[allow(unused_unsafe)]
+                fn $name $(<const $table: i32>)? ($($argument: $kind),*) -> $result {
+                    // SAFETY: see the top of the module. Loads and stores slice their rows first.
+                    unsafe { $body }
+                }
+            )*
+        }
+    };
+}
+
+vector! { u64, 1,
+    fn splat(row: u64) -> Self = row;
+    fn load(rows: &[u64]) -> Self = rows[0];
+    fn store(self: Self, rows: &mut [u64]) -> () = rows[0] = self;
+    fn and(self: Self, other: Self) -> Self = self & other;
+    fn or(self: Self, other: Self) -> Self = self | other;
+    fn xor(self: Self, other: Self) -> Self = self ^ other;
+    fn shl(self: Self, bits: u32) -> Self = self << bits;
+    fn shr(self: Self, bits: u32) -> Self = self >> bits;
+    fn above(self: Self, previous: Self) -> Self = previous;
+    fn below(self: Self, next: Self) -> Self = next;
+    fn meets(self: Self, other: Self) -> bool = self & other != 0;
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::{Job, Vector};
+
+    #[target_feature(enable = "avx512f,avx2,bmi2,popcnt")]
+    pub(super) fn with_avx512<J: Job>(job: J) -> J::Output {
+        job.run::<Avx512>()
+    }
+
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
+    pub(super) fn with_avx2<J: Job>(job: J) -> J::Output {
+        job.run::<Avx2>()
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx512(__m512i);
+
+    vector! { Avx512, 8,
+        fn splat(row: u64) -> Self = Self(_mm512_set1_epi64(row as i64));
+        fn load(rows: &[u64]) -> Self = Self(_mm512_loadu_si512(rows[..8].as_ptr().cast()));
+        fn store(self: Self, rows: &mut [u64]) -> () = _mm512_storeu_si512(rows[..8].as_mut_ptr().cast(), self.0);
+        fn and(self: Self, other: Self) -> Self = Self(_mm512_and_si512(self.0, other.0));
+        fn or(self: Self, other: Self) -> Self = Self(_mm512_or_si512(self.0, other.0));
+        fn xor(self: Self, other: Self) -> Self = Self(_mm512_xor_si512(self.0, other.0));
+        fn shl(self: Self, bits: u32) -> Self = Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0));
+        fn shr(self: Self, bits: u32) -> Self = Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0));
+        fn above(self: Self, previous: Self) -> Self = Self(_mm512_alignr_epi64::<7>(self.0, previous.0));
+        fn below(self: Self, next: Self) -> Self = Self(_mm512_alignr_epi64::<1>(next.0, self.0));
+        fn meets(self: Self, other: Self) -> bool = _mm512_test_epi64_mask(self.0, other.0) != 0;
+        fn ternary<const TABLE>(a: Self, b: Self, c: Self) -> Self = Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0));
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx2(__m256i);
+
+    vector! { Avx2, 4,
+        fn splat(row: u64) -> Self = Self(_mm256_set1_epi64x(row as i64));
+        fn load(rows: &[u64]) -> Self = Self(_mm256_loadu_si256(rows[..4].as_ptr().cast()));
+        fn store(self: Self, rows: &mut [u64]) -> () = _mm256_storeu_si256(rows[..4].as_mut_ptr().cast(), self.0);
+        fn and(self: Self, other: Self) -> Self = Self(_mm256_and_si256(self.0, other.0));
+        fn or(self: Self, other: Self) -> Self = Self(_mm256_or_si256(self.0, other.0));
+        fn xor(self: Self, other: Self) -> Self = Self(_mm256_xor_si256(self.0, other.0));
+        fn shl(self: Self, bits: u32) -> Self = Self(_mm256_sllv_epi64(self.0, Self::splat(bits.into()).0));
+        fn shr(self: Self, bits: u32) -> Self = Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0));
+        fn above(self: Self, previous: Self) -> Self =
+            Self(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(previous.0, self.0)));
+        fn below(self: Self, next: Self) -> Self =
+            Self(_mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, next.0), self.0));
+        fn meets(self: Self, other: Self) -> bool = _mm256_testz_si256(self.0, other.0) == 0;
+    }
+}
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use super::Vector;
+
+    #[derive(Clone, Copy)]
+    pub(super) struct Neon(uint64x2_t);
+
+    vector! { Neon, 2,
+        fn splat(row: u64) -> Self = Self(vdupq_n_u64(row));
+        fn load(rows: &[u64]) -> Self = Self(vld1q_u64(rows[..2].as_ptr()));
+        fn store(self: Self, rows: &mut [u64]) -> () = vst1q_u64(rows[..2].as_mut_ptr(), self.0);
+        fn and(self: Self, other: Self) -> Self = Self(vandq_u64(self.0, other.0));
+        fn or(self: Self, other: Self) -> Self = Self(vorrq_u64(self.0, other.0));
+        fn xor(self: Self, other: Self) -> Self = Self(veorq_u64(self.0, other.0));
+        fn shl(self: Self, bits: u32) -> Self = Self(vshlq_u64(self.0, vdupq_n_s64(bits.into())));
+        fn shr(self: Self, bits: u32) -> Self = Self(vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits))));
+        fn above(self: Self, previous: Self) -> Self = Self(vextq_u64::<1>(previous.0, self.0));
+        fn below(self: Self, next: Self) -> Self = Self(vextq_u64::<1>(self.0, next.0));
+        fn meets(self: Self, other: Self) -> bool = vmaxvq_u32(vreinterpretq_u32_u64(self.and(other).0)) != 0;
+    }
+}

@@ -1,0 +1,323 @@
+//! The tile engine: the plane as 48 x 48 squares of bits, stepped in vector registers.
+//!
+//! To visit a tile is to put it in the middle of a 64 x 64 square, fill the halo from its
+//! neighbours, and let the kernel run eight generations, after which just the tile is still right.
+//!
+//! ```text
+//!   bit 0    8                 56    64
+//!       ┌────┬─────────────────┬────┐
+//!       │ NW │ 8 rows of N     │ NE │
+//!       ├────┼─────────────────┼────┤
+//!       │ W  │ the tile's 48   │ E  │
+//!       ├────┼─────────────────┼────┤
+//!       │ SW │ 8 rows of S     │ SE │
+//!       └────┴─────────────────┴────┘
+//! ```
+//!
+//! A round visits the tiles that are awake. If nothing in a tile's square has changed over a round,
+//! nothing in the tile will over the next, so it sleeps: that covers the periods 1, 2, 4 and 8.
+//! A round reads one copy of the plane and writes another, so its visits can run in any order, on
+//! any number of threads.
+
+mod map;
+mod rim;
+mod visit;
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use map::{Around, HALO, SIDE, TileId, TileMap};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use rim::Rim;
+use visit::{Compare, Count, Round, Visits};
+
+use super::kernel::{Kernel, Workspace};
+use super::{Engine, EngineKind, Setup};
+use crate::error::{Limit, Result};
+use crate::pattern::rows::{RowsBuilder, Strip};
+use crate::pattern::{CellSet, Raster, Rect};
+
+/// A round of less work is not worth waking other threads for.
+const SHARED_ROUND: u64 = 30_000;
+
+pub(super) struct Tiles {
+    kernel: Kernel,
+    map: TileMap,
+    rim: Option<Rim>,
+    workspace: Workspace,
+    awake: Vec<TileId>,
+    changes: Vec<Around>,
+    odd: bool,
+    /// The generations of the last round, and its parity if that matters. Tiles that slept through
+    /// it sleep on only through another of the same kind.
+    last_round: (u32, bool),
+    /// The work of the last round.
+    round_work: u64,
+    /// The number of tiles at which to drop the blank ones.
+    compact_at: usize,
+    threads: Option<NonZeroUsize>,
+    pool: Option<Arc<ThreadPool>>,
+    max_memory: u64,
+    work: u64,
+}
+
+impl Tiles {
+    pub(super) fn new(cells: &CellSet, setup: &Setup, odd: bool) -> Result<Tiles> {
+        let kernel = setup.kernel.clone();
+        let mut map = TileMap::new(kernel.planes);
+        // Strips take no more memory than the tiles that they fill.
+        let rows = cells
+            .rows_within(setup.max_memory.saturating_mul(2))
+            .map_err(|_| Limit::Memory(setup.max_memory))?;
+        for &strip in rows.strips() {
+            map.paint(strip, kernel.encode(strip.state));
+            if map.bytes() > setup.max_memory {
+                return Err(Limit::Memory(setup.max_memory).into());
+            }
+        }
+        let mut tiles = Tiles {
+            workspace: kernel.workspace(),
+            kernel,
+            map,
+            rim: setup.grid.map(Rim::new),
+            awake: Vec::new(),
+            changes: Vec::new(),
+            odd,
+            last_round: (0, false),
+            round_work: 0,
+            compact_at: 0,
+            threads: setup.threads,
+            pool: None,
+            max_memory: setup.max_memory,
+            work: 10 * rows.strips().len() as u64,
+        };
+        tiles.wake_loaded();
+        Ok(tiles)
+    }
+
+    /// Wakes tiles that are new in the map, and makes the neighbours that see their cells.
+    fn wake_loaded(&mut self) {
+        self.map.ids().for_each(|id| self.wake_for_changes(id));
+        self.compact_at = 2 * self.map.len() + 16;
+        self.work += 150 * self.map.len() as u64;
+    }
+
+    fn wake_for_changes(&mut self, id: TileId) {
+        let places = self.kernel.backend.run(Compare(&self.map, id));
+        self.map.wake(id, places);
+    }
+
+    /// The time that a generation takes at the moment, in units of work, if two cores share it.
+    pub(super) fn pace(&self) -> f64 {
+        let shared = if self.round_work >= SHARED_ROUND { 1.7 } else { 1.0 };
+        self.round_work as f64 / f64::from(self.last_round.0.max(1)) / shared
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.map.len()
+    }
+
+    /// Does one round of up to `generations`, or skips many if every tile sleeps.
+    fn round(&mut self, generations: u64, parts: usize) -> Result<u64> {
+        if self.map.len() >= self.compact_at || self.map.bytes() > self.max_memory {
+            self.map.compact();
+            self.rim.iter_mut().for_each(Rim::reset);
+            self.wake_loaded();
+            if self.map.bytes() > self.max_memory - self.max_memory / 8 {
+                return Err(Limit::Memory(self.max_memory).into());
+            }
+        }
+        let step = generations.min(self.join_edges() as u64) as u32;
+        let kind = (step, self.odd && self.kernel.alternates);
+        if std::mem::replace(&mut self.last_round, kind) != kind {
+            self.map.wake_all();
+        }
+        self.map.take_awake(&mut self.awake);
+        self.changes.resize(self.awake.len(), 0);
+
+        let TileMap { now, before, links, .. } = &mut self.map;
+        let round = Round { kernel: &self.kernel, now, links, generations: step, odd: self.odd };
+        let visits = Visits {
+            round,
+            tiles: &self.awake,
+            changes: &mut self.changes,
+            next: before,
+            first: 0,
+        };
+        if parts > 1 {
+            visits.run_in_parts(parts)
+        } else {
+            visits.run(&mut self.workspace)
+        }
+        std::mem::swap(now, before);
+
+        // What the kernel makes of cells outside the grid means nothing: `join_edges` wakes the rim.
+        self.rim.iter().for_each(|rim| rim.erase_outside(&mut self.map));
+        for (&id, &places) in self.awake.iter().zip(&self.changes) {
+            if places != 0 && !self.rim.as_ref().is_some_and(|rim| rim.contains(id)) {
+                self.map.wake(id, places);
+            }
+        }
+        let rim_work = self.rim.as_ref().map_or(0, |rim| 100 * rim.tiles.len() as u64);
+        self.round_work = 30
+            + rim_work
+            + self.map.len() as u64 / 64
+            + self.awake.len() as u64 * self.kernel.work(step);
+        self.work += self.round_work;
+        let done = if self.awake.is_empty() {
+            generations - generations % u64::from(step)
+        } else {
+            step.into()
+        };
+        self.odd ^= done % 2 == 1;
+        Ok(done)
+    }
+
+    /// Gives the most generations that the next round may do.
+    fn join_edges(&mut self) -> usize {
+        let Some(mut rim) = self.rim.take() else { return HALO };
+        let generations = rim.join_edges(&mut self.map);
+        rim.tiles.iter().for_each(|&id| self.wake_for_changes(id));
+        rim.notice_new_tiles(&self.map);
+        self.rim = Some(rim);
+        generations
+    }
+
+    /// Does rounds while `go_on`, and until `generations` are done. An error counts only if none were.
+    fn rounds(
+        &mut self,
+        generations: u64,
+        threads: usize,
+        go_on: impl Fn(&Tiles) -> bool,
+    ) -> Result<u64> {
+        let mut done = 0;
+        loop {
+            let parts = (self.round_work / (SHARED_ROUND / 2)).min(if threads > 1 {
+                2 * threads as u64
+            } else {
+                1
+            });
+            match self.round(generations - done, parts as usize) {
+                Ok(generations) => done += generations,
+                Err(error) => return if done == 0 { Err(error) } else { Ok(done) },
+            }
+            if done == generations || !go_on(self) {
+                return Ok(done);
+            }
+        }
+    }
+
+    fn for_each_strip(&self, id: TileId, row: usize, mut visit: impl FnMut(Strip)) {
+        let (area, sheets) = (self.map.area(id), self.map.sheets(id));
+        for (state, bits) in self.kernel.layers(|plane| sheets[plane].0[row]) {
+            visit(Strip { x: area.x, y: area.y + row as i64, bits: bits >> HALO, state });
+        }
+    }
+}
+
+impl Engine for Tiles {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Tiles
+    }
+
+    fn advance(&mut self, generations: u64, budget: u64) -> Result<u64> {
+        let limit = self.work.saturating_add(budget);
+        let may_share = self.threads != Some(NonZeroUsize::MIN);
+        let is_small = |tiles: &Tiles| !may_share || tiles.round_work < SHARED_ROUND;
+        // Where a slice ends must not depend on the threads, or the choice of engine would.
+        let mut done = 0;
+        if is_small(self) {
+            done = self.rounds(generations, 1, |tiles| tiles.work < limit && is_small(tiles))?;
+            if done == generations || self.work >= limit || is_small(self) {
+                return Ok(done);
+            }
+        }
+        if let (Some(threads), None) = (self.threads, &self.pool) {
+            let pool = ThreadPoolBuilder::new().num_threads(threads.get().min(256)).build();
+            self.pool = Some(Arc::new(pool.map_err(std::io::Error::other)?));
+        }
+        // One stay inside the pool for all rounds keeps its threads from falling asleep between them.
+        let pool = self.pool.clone();
+        let mut shared = || {
+            self.rounds(generations - done, rayon::current_num_threads(), |tiles| {
+                tiles.work < limit
+            })
+        };
+        let more = match pool {
+            Some(pool) => pool.install(shared),
+            None => rayon::scope(|_| shared()),
+        };
+        more.map(|more| done + more).or_else(|error| if done == 0 { Err(error) } else { Ok(done) })
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn population(&self) -> u128 {
+        self.kernel.backend.run(Count(&self.map)).into()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        let mut all: Option<Rect> = None;
+        for id in self.map.ids() {
+            let area = self.map.area(id);
+            if all.is_some_and(|all| all.encloses(area)) {
+                continue;
+            }
+            let rows = self.map.occupied(id).0;
+            let columns = rows.iter().fold(0, |all, row| all | row) >> HALO;
+            if columns != 0 {
+                let (top, bottom) = (
+                    rows.iter().position(|&row| row != 0)?,
+                    rows.iter().rposition(|&row| row != 0)?,
+                );
+                let corner =
+                    |column: u32, row: usize| (area.x + i64::from(column), area.y + row as i64);
+                let own = Rect::spanning(
+                    corner(columns.trailing_zeros(), top),
+                    corner(columns.ilog2(), bottom),
+                );
+                all = Some(all.map_or(own, |all| all.union(own)));
+            }
+        }
+        all
+    }
+
+    fn cells(&self) -> Result<CellSet> {
+        let (mut rows, mut pushed) = (RowsBuilder::unlimited(), Ok(()));
+        let keys = &self.map.keys;
+        for band in self.map.in_use().chunk_by(|&a, &b| keys[a as usize].0 == keys[b as usize].0) {
+            for row in 0..SIDE {
+                for &id in band {
+                    self.for_each_strip(id, row, |strip| {
+                        if let Err(error) = rows.push(strip) {
+                            pushed = Err(error);
+                        }
+                    });
+                }
+            }
+        }
+        pushed.and_then(|()| Ok(rows.finish()?.into()))
+    }
+
+    fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        self.map.paint(Strip { x, y, bits: 1, state }, self.kernel.encode(state));
+        let id = self.map.tile((map::split(y).0, map::split(x).0));
+        self.map.wake(id, 0b111_111_111);
+        Ok(())
+    }
+
+    fn draw(&self, raster: &mut Raster) {
+        let shown = raster.area();
+        for id in self.map.ids() {
+            let area = self.map.area(id);
+            if area.intersection(shown).is_some()
+                && !self.map.is_blank(id)
+                && raster.needs_detail((area.x.into(), area.y.into()), SIDE as u128)
+            {
+                (0..SIDE).for_each(|row| self.for_each_strip(id, row, |strip| raster.paint(strip)));
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What is done to tiles in vector registers.
+
+use super::map::{Around, HALO, OWN, SIDE, Sheet, TileId, TileMap};
+use crate::engine::kernel::vector::{Job, Vector};
+use crate::engine::kernel::{Kernel, Workspace};
+
+const ANY: i32 = 0xfe;
+/// `a | (b ^ c)`.
+const OR_DIFFERENCE: i32 = 0xf6;
+
+/// The columns in which a tile has changed: in its top rows, in all of them, and in its bottom rows.
+struct Changes<V>([V; 3]);
+
+impl<V: Vector> Changes<V> {
+    #[inline(always)]
+    fn none() -> Self {
+        Changes([V::splat(0); 3])
+    }
+
+    #[inline(always)]
+    fn note(&mut self, row: usize, old: V, new: V) {
+        let band = usize::from(row >= HALO) + usize::from(row >= SIDE - HALO);
+        self.0[band] = V::ternary::<OR_DIFFERENCE>(self.0[band], old, new);
+    }
+
+    /// The tiles that see any of the changes.
+    #[inline(always)]
+    fn seen_by(self) -> Around {
+        const WEST: u64 = OWN & !(OWN << HALO);
+        const EAST: u64 = OWN & !(OWN >> HALO);
+        let [top, middle, bottom] = self.0;
+        let mut places = 0;
+        for (row, columns) in
+            [top, V::ternary::<ANY>(top, middle, bottom), bottom].into_iter().enumerate()
+        {
+            for (column, margin) in [WEST, OWN, EAST].into_iter().enumerate() {
+                places |= Around::from(columns.meets(V::splat(margin))) << (3 * row + column);
+            }
+        }
+        places
+    }
+}
+
+/// The tiles that see a difference between a tile's `now` and `before`.
+pub(super) struct Compare<'a>(pub &'a TileMap, pub TileId);
+
+impl Job for Compare<'_> {
+    type Output = Around;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Around {
+        let (Compare(map, id), mut changes) = (self, Changes::<V>::none());
+        for (now, before) in map.sheets(id).iter().zip(&map.before[map.span(id)]) {
+            for index in 0..SIDE / V::LANES {
+                let row = index * V::LANES;
+                changes.note(row, V::load(&before.0[row..]), V::load(&now.0[row..]));
+            }
+        }
+        changes.seen_by()
+    }
+}
+
+pub(super) struct Count<'a>(pub &'a TileMap);
+
+impl Job for Count<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> u64 {
+        let mut population = 0;
+        for id in self.0.ids() {
+            for row in self.0.occupied(id).0 {
+                population += u64::from(row.count_ones());
+            }
+        }
+        population
+    }
+}
+
+/// What all the visits of a round share.
+#[derive(Clone, Copy)]
+pub(super) struct Round<'a> {
+    pub kernel: &'a Kernel,
+    pub now: &'a [Sheet],
+    pub links: &'a [[TileId; 9]],
+    pub generations: u32,
+    pub odd: bool,
+}
+
+/// Advances some tiles.
+pub(super) struct Visits<'a> {
+    pub round: Round<'a>,
+    /// In ascending order.
+    pub tiles: &'a [TileId],
+    /// Gets, for each of them, the tiles that see a change in it.
+    pub changes: &'a mut [Around],
+    /// Gets the new sheets, from those of the tile `first` on.
+    pub next: &'a mut [Sheet],
+    pub first: TileId,
+}
+
+impl Visits<'_> {
+    pub(super) fn run(self, workspace: &mut Workspace) {
+        self.round.kernel.backend.run(Visiting(self, workspace));
+    }
+
+    /// Shares the work out over the threads of the current pool, in this many parts.
+    pub(super) fn run_in_parts(self, parts: usize) {
+        let middle = self.tiles.len() * (parts / 2) / parts;
+        if middle == 0 {
+            let workspace = &mut self.round.kernel.workspace();
+            return self.run(workspace);
+        }
+        let Visits { round, tiles, changes, next, first } = self;
+        let (tiles, changes) = (tiles.split_at(middle), changes.split_at_mut(middle));
+        let next = next.split_at_mut((tiles.1[0] - first) as usize * round.kernel.planes);
+        let low = Visits { round, tiles: tiles.0, changes: changes.0, next: next.0, first };
+        let high =
+            Visits { round, tiles: tiles.1, changes: changes.1, next: next.1, first: tiles.1[0] };
+        rayon::join(|| low.run_in_parts(parts / 2), || high.run_in_parts(parts - parts / 2));
+    }
+}
+
+struct Visiting<'a>(Visits<'a>, &'a mut Workspace);
+
+impl Job for Visiting<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Visiting(Visits { round, tiles, changes, next, first }, workspace) = self;
+        let planes = round.kernel.planes;
+        for (&id, seen_by) in tiles.iter().zip(changes) {
+            let links = &round.links[id as usize];
+            for (plane, square) in workspace.planes.iter_mut().enumerate() {
+                // The last rows of the tiles above, the tiles beside, the first rows of those below.
+                for (band, (from, to, count)) in
+                    [(SIDE - HALO, 0, HALO), (0, HALO, SIDE), (0, HALO + SIDE, HALO)]
+                        .into_iter()
+                        .enumerate()
+                {
+                    let west = &round.now[links[3 * band] as usize * planes + plane].0;
+                    let middle = &round.now[links[3 * band + 1] as usize * planes + plane].0;
+                    let east = &round.now[links[3 * band + 2] as usize * planes + plane].0;
+                    for index in 0..count / V::LANES {
+                        let row = from + index * V::LANES;
+                        let (west, east) = (
+                            V::load(&west[row..]).shr(SIDE as u32),
+                            V::load(&east[row..]).shl(SIDE as u32),
+                        );
+                        square.set(
+                            to / V::LANES + index,
+                            V::ternary::<ANY>(west, V::load(&middle[row..]), east),
+                        );
+                    }
+                }
+            }
+            round.kernel.evolve::<V>(workspace, round.generations, round.odd);
+            let mut changes = Changes::<V>::none();
+            for (plane, square) in workspace.planes.iter().enumerate() {
+                let old = &round.now[id as usize * planes + plane].0;
+                let new = &mut next[(id - first) as usize * planes + plane].0;
+                for index in 0..SIDE / V::LANES {
+                    let (row, rows) = (
+                        index * V::LANES,
+                        square.get::<V>(HALO / V::LANES + index).and(V::splat(OWN)),
+                    );
+                    changes.note(row, V::load(&old[row..]), rows);
+                    rows.store(&mut new[row..]);
+                }
+            }
+            *seen_by = changes.seen_by();
+        }
+    }
+}
