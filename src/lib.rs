@@ -22,6 +22,7 @@ mod engine;
 mod error;
 mod format;
 mod pattern;
+mod picture;
 mod rule;
 
 pub use analysis::*;
@@ -30,4 +31,5 @@ pub use engine::{EngineKind, EngineOptions, Universe};
 pub use error::{Error, Limit, Result, SyntaxError, Warning};
 pub use format::{Format, Limits, ReadOptions, Reader, Record, WriteOptions, Writer};
 pub use pattern::{Cell, CellSet, Claims, Metadata, Orientation, Pattern, Raster, Rect};
+pub use picture::*;
 pub use rule::Rule;

@@ -2,5 +2,7 @@
 
 mod catalogue;
 mod inspect;
+mod pictures;
 mod support;
 mod terminal;
+mod transforms;

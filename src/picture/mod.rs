@@ -1,0 +1,1 @@
+//! PNG, GIF and SVG, from frames handed to it.
