@@ -1,1 +1,0 @@
-//! Choosing among many patterns by what they are.
