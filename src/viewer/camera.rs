@@ -125,6 +125,16 @@ impl Camera {
         self.pan(columns, rows);
     }
 
+    /// As [`Camera::reveal`] for a whole area, unless that is larger than the window.
+    pub fn reveal_if_it_fits(&mut self, area: Rect) {
+        let mut moved = *self;
+        moved.reveal((area.x, area.y));
+        moved.reveal((area.right(), area.bottom()));
+        if moved.shows_all(area) {
+            *self = moved;
+        }
+    }
+
     /// Zooms out, or in if `steps` is negative, and keeps `anchor` where it is in the window.
     pub fn zoom_about(&mut self, anchor: Point, steps: i32) {
         let (column, row) = self.pixel_of(anchor);

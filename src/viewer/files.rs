@@ -18,6 +18,12 @@ pub fn format_for(path: &Path) -> Result<Format> {
     })
 }
 
+/// A typed path with its leading `~` spelt out, as a shell would.
+pub fn expanded(path: PathBuf) -> PathBuf {
+    let below_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    below_home.map(|(rest, home)| home.join(rest)).unwrap_or(path)
+}
+
 /// Writes a file whole or not at all, and says what its format could not hold.
 pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warning>> {
     let format = format_for(path)?;

@@ -146,10 +146,10 @@ impl Session {
         if matches!(exit, Ok(Exit::Ended(Ending::Finished))) {
             _ = io::stdout().write_all(screen::last_picture(&self.viewer).as_bytes());
         }
-        // Otherwise a slow generation is not waited for.
-        if self.viewer.may_be_unsaved() {
-            let world =
-                self.worker.finish().filter(|_| !matches!(exit, Ok(Exit::Ended(Ending::Quit))));
+        // The world may be in a slow generation, so it is waited for only if it has to be.
+        let discards = matches!(exit, Ok(Exit::Ended(Ending::Quit)));
+        if self.viewer.may_be_unsaved() && !(discards && self.viewer.is_current()) {
+            let world = self.worker.finish().filter(|_| !discards);
             if let Some(pattern) = world.and_then(|mut world| world.unsaved()) {
                 let path = files::rescue(&pattern?).context("the unsaved edits are lost")?;
                 message::note(format!("the unsaved edits are in {}", path.display()));

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use lifekit::{IdentifyOptions, Pattern};
+use lifekit::{Catalog, IdentifyOptions, Identity, Names, Pattern};
 
 use super::state::Input;
 use super::terminal;
@@ -142,8 +142,8 @@ impl Search {
         thread::spawn(move || {
             guarded(&outbox, || {
                 let identity = lifekit::identify_with(&pattern, &options, |_| flow());
-                let answer = identity
-                    .map_or_else(|error| error.to_string(), |identity| identity.to_string());
+                let answer =
+                    identity.map_or_else(|error| error.to_string(), |found| described(&found));
                 _ = outbox.send(Message::Input(Input::Identified(number, answer)));
             });
         });
@@ -154,5 +154,14 @@ impl Search {
 impl Drop for Search {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+/// The findings, with the catalogue's name for the object if it has one.
+fn described(identity: &Identity) -> String {
+    let names = Names::new(Catalog::builtin().patterns());
+    match identity.object.as_ref().and_then(|object| names.of(object)) {
+        Some(name) => format!("{identity}: {name}"),
+        None => identity.to_string(),
     }
 }

@@ -209,6 +209,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::viewer::tests::emulator;
 
     const SIZE: Size = (12, 4);
 
@@ -219,7 +220,7 @@ mod tests {
                 Pen { foreground, background, reversed }
             });
         let place = || (0..SIZE.0, 0..SIZE.1);
-        let texts = prop::collection::vec((place(), "[ a▄⣿生命\u{301}\x1b]{0,9}", pen), 0..12);
+        let texts = prop::collection::vec((place(), "[ a▄⣿生命\u{301}]{0,9}", pen), 0..12);
         (texts, prop::option::of(place())).prop_map(|(texts, cursor)| {
             let mut frame = Frame { cursor, ..Frame::blank(SIZE) };
             for (place, text, pen) in texts {
@@ -252,7 +253,7 @@ mod tests {
 
         #[test]
         fn differences_give_the_screen_of_a_full_redraw(frames in prop::collection::vec(frames(), 5)) {
-            let terminal = || vt100::Parser::new(SIZE.1 as u16, SIZE.0 as u16, 0);
+            let terminal = || emulator(SIZE);
             let (mut patched, mut shown) = (terminal(), Frame::default());
             for frame in frames {
                 let mut redrawn = terminal();

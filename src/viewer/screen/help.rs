@@ -33,8 +33,8 @@ pub fn draw(page: usize, colour: bool, frame: &mut Frame) {
         }
     }
     let footer = match pages {
-        1 => "any key closes this".to_owned(),
-        _ => format!("↓ more ({} of {pages}); other keys close", page % pages + 1),
+        1 => "esc closes this".to_owned(),
+        _ => format!("↓ more ({} of {pages}), esc closes", page % pages + 1),
     };
     frame.print((left + 2, top + height + 1), &footer, Role::Faint.pen(colour));
     frame.cursor = None;

@@ -51,8 +51,9 @@ fn draw_preview(viewer: &Viewer, pattern: &Pattern, frame: &mut Frame, corner: S
     let mut camera =
         Camera { size: viewer.style.pixels((size.0, picture_rows)), ..Camera::default() };
     camera.fit(bounds);
-    let doubled = Camera { zoom: -1, ..camera };
-    camera = if doubled.shows_all(bounds) { doubled } else { camera };
+    if (Camera { zoom: -2, ..camera }).shows_all(bounds) {
+        camera.zoom = -1;
+    }
     let photo = camera.shoot(|raster| pattern.cells.draw(raster));
     let canvas = Canvas::new(camera, &photo, &pattern.rule);
     viewer.style.draw(&canvas, &pattern.rule, viewer.colour, frame, corner);

@@ -79,8 +79,8 @@ impl Viewer {
     pub(super) fn press_in_help(&mut self, key: Key) {
         let turns_page = matches!(key, Key::PageDown | Key::Arrow(DOWN | RIGHT, _));
         self.help = self.help.filter(|_| turns_page).map(|page| page + 1);
-        if key == Key::Control('s') && self.dialog.is_none() {
-            self.save(None);
+        if matches!(key, Key::Char('q' | 'y') | Key::Control('s')) && self.dialog.is_none() {
+            self.press_anywhere(key);
         }
     }
 

@@ -101,6 +101,14 @@ impl Viewer {
         }
         if let Mode::Editing(editor) = &mut self.mode {
             editor.cursor = (x, y);
+            if let Tool::Stamp { cells, .. } = &editor.tool
+                && let Some(bounds) = cells.bounds()
+            {
+                let corner = |dx: i64, dy: i64| (x.saturating_add(dx), y.saturating_add(dy));
+                let (first, last) =
+                    (corner(bounds.x, bounds.y), corner(bounds.right(), bounds.bottom()));
+                self.camera.reveal_if_it_fits(Rect::spanning(first, last));
+            }
             self.camera.reveal((x, y));
         }
     }

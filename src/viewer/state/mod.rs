@@ -239,7 +239,8 @@ impl Viewer {
         self.window.1.saturating_sub(2)
     }
 
-    fn is_current(&self) -> bool {
+    /// Whether the world has dealt with every [`Change`].
+    pub fn is_current(&self) -> bool {
         self.scene.as_ref().map_or(0, |scene| scene.changes) == self.changes
     }
 

@@ -63,11 +63,10 @@ impl Viewer {
             return;
         }
         let (bounds, finished) = (scene.bounds, scene.finished);
-        // The world follows the pattern by itself, and in the same way.
-        let is_same_camera = self.camera == self.world_camera;
-        self.camera.track(bounds);
-        if is_same_camera && self.camera == scene.photo.camera {
-            self.world_camera = self.camera;
+        if self.camera.follows {
+            // The world follows by itself, in the same way, and so seldom has to draw twice.
+            self.camera.track(bounds);
+            self.world_camera = scene.photo.camera;
         }
         self.scene = Some(scene);
         if !self.is_current() {

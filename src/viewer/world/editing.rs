@@ -30,6 +30,8 @@ pub struct Journal {
     saved: u64,
     /// The state that the stroke being drawn gives to cells.
     ink: u8,
+    /// Whether the last step of `undo` belongs to that stroke.
+    is_in_stroke: bool,
 }
 
 impl Journal {
@@ -49,7 +51,8 @@ impl Journal {
 
 impl World {
     pub(super) fn edit(&mut self, edit: Edit) -> Result<()> {
-        let continues = matches!(edit, Edit::Line(..));
+        self.journal.is_in_stroke &= matches!(edit, Edit::Line(..));
+        let continues = self.journal.is_in_stroke;
         let patch = self.patch_for(edit)?;
         if matches!(&patch, Patch::Cells(cells) if cells.is_empty()) {
             return Ok(());
@@ -65,6 +68,7 @@ impl World {
             }
             (inverse, _) => self.journal.record(inverse),
         }
+        self.journal.is_in_stroke = true;
         self.journal.revisions += 1;
         self.journal.revision = self.journal.revisions;
         Ok(())

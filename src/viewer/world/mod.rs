@@ -333,7 +333,8 @@ impl World {
         Ok(part)
     }
 
-    fn save(&mut self, saving: Saving) -> anyhow::Result<Report> {
+    fn save(&mut self, mut saving: Saving) -> anyhow::Result<Report> {
+        saving.path = files::expanded(saving.path);
         if !saving.overwrite && saving.path.is_file() {
             return Ok(Report::Exists(saving));
         }

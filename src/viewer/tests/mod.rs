@@ -1,0 +1,149 @@
+//! The state machine and the world together, driven by keys and read from frames.
+
+mod editing;
+mod frames;
+mod saving;
+mod watching;
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
+use lifekit::{Catalog, CellSet, Pattern};
+
+use super::camera::Size;
+use super::state::{Effect, Ending, Input};
+use super::stream::Lockstep;
+use super::world::Scene;
+use super::{Settings, Setup, Start, Style, screen};
+
+const WINDOW: Size = (72, 12);
+const ENTER: &str = "\r";
+const ESCAPE: &str = "\x1b";
+const CONTROL_R: &str = "\x12";
+const CONTROL_S: &str = "\x13";
+
+pub fn emulator((columns, rows): Size) -> vt100::Parser {
+    let side = |length| u16::try_from(length).unwrap().try_into().unwrap();
+    vt100::Parser::new(side(rows), side(columns), 0)
+}
+
+/// A pattern of the catalogue, or else one in RLE.
+fn pattern(source: &str) -> Pattern {
+    Catalog::builtin().find(source).cloned().unwrap_or_else(|_| source.parse().unwrap())
+}
+
+fn shape(source: &str) -> CellSet {
+    pattern(source).cells.at_origin().unwrap()
+}
+
+fn setup(start: Start) -> Setup {
+    Setup {
+        start,
+        shelf: Vec::new(),
+        edit: false,
+        style: Style::Half,
+        colour: false,
+        fps: 12,
+        output: None,
+        unattended: false,
+    }
+}
+
+fn watch(source: &str) -> Setup {
+    setup(Start::Watch(pattern(source).into()))
+}
+
+fn launch(setup: Setup) -> Lockstep {
+    Lockstep::new(setup, Settings::default(), WINDOW)
+}
+
+fn watching(source: &str) -> Lockstep {
+    launch(watch(source))
+}
+
+fn editing(source: &str) -> Lockstep {
+    launch(Setup { edit: true, ..watch(source) })
+}
+
+fn blank() -> Lockstep {
+    editing("x = 0, y = 0\n!")
+}
+
+fn ecosystem() -> Lockstep {
+    let start = Start::Ecosystem { rule: lifekit::Rule::life(), seed: 1 };
+    Lockstep::new(setup(start), Settings::default(), (60, 21))
+}
+
+/// The keys that a terminal sends as these characters.
+fn keys(text: &str) -> impl Iterator<Item = Input> {
+    let key = |symbol| match symbol {
+        '\r' => KeyCode::Enter.into(),
+        '\x1b' => KeyCode::Esc.into(),
+        '↓' => KeyCode::Down.into(),
+        '→' => KeyCode::Right.into(),
+        '\x01'..='\x1a' => {
+            KeyEvent::new(KeyCode::Char((symbol as u8 + 0x60).into()), KeyModifiers::CONTROL)
+        }
+        _ => KeyCode::Char(symbol).into(),
+    };
+    text.chars().map(move |symbol| Input::Terminal(Event::Key(key(symbol))))
+}
+
+impl Lockstep {
+    fn press(&mut self, text: &str) -> &mut Self {
+        keys(text).for_each(|key| self.update([key]));
+        self
+    }
+
+    /// Presses all the keys before the world has answered any.
+    fn rush(&mut self, text: &str) -> &mut Self {
+        self.update(keys(text));
+        self
+    }
+
+    fn tick(&mut self, frames: usize) -> &mut Self {
+        (0..frames).for_each(|_| self.update([Input::Tick]));
+        self
+    }
+
+    fn send(&mut self, event: Event) -> &mut Self {
+        self.update([Input::Terminal(event)]);
+        self
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
+        self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+    }
+
+    fn scene(&self) -> &Scene {
+        self.viewer.scene.as_ref().unwrap()
+    }
+
+    fn screen(&self) -> String {
+        screen::render(&self.viewer).plain_text()
+    }
+
+    fn notice(&self) -> &str {
+        self.viewer.notice.as_ref().map_or("", |notice| &notice.text)
+    }
+
+    /// The last text that went to the clipboard, as a pattern.
+    fn copied(&self) -> Pattern {
+        let mut effects = self.effects.iter().rev();
+        let text = effects
+            .find_map(|effect| if let Effect::Copy(text) = effect { Some(text) } else { None });
+        text.unwrap().parse().unwrap()
+    }
+
+    fn cells(&mut self) -> CellSet {
+        self.press("y").copied().cells
+    }
+
+    fn shape(&mut self) -> CellSet {
+        self.cells().at_origin().unwrap()
+    }
+
+    fn ending(&self) -> Option<&Ending> {
+        self.effects
+            .iter()
+            .find_map(|effect| if let Effect::End(ending) = effect { Some(ending) } else { None })
+    }
+}

@@ -1,0 +1,62 @@
+//! Saving, and not losing what is unsaved.
+
+use std::path::Path;
+
+use super::*;
+
+fn saved(path: &Path) -> CellSet {
+    shape(&std::fs::read_to_string(path).unwrap())
+}
+
+#[test]
+fn quitting_asks_only_about_edits_that_would_be_lost() {
+    for (keys, quits) in [("", true), (" ", false), (" u", true), (" c", true), (" \rn", false)] {
+        assert_eq!(blank().press(keys).press("q").ending().is_some(), quits, "after {keys:?}");
+        assert_eq!(blank().rush(&format!("{keys}q")).ending().is_some(), quits, "rushing {keys:?}");
+    }
+    assert_eq!(blank().press(" qqn").ending(), None);
+    assert_eq!(blank().press(" qy").ending(), Some(&Ending::Quit));
+}
+
+#[test]
+fn opening_asks_too() {
+    assert_eq!(blank().press(" oblock\rn").scene().population, 1);
+    assert_eq!(blank().press(" oblock\ry").scene().population, 4);
+}
+
+#[test]
+fn asks_for_a_name_and_before_overwriting() {
+    let folder = tempfile::tempdir().unwrap();
+    let (name, path) = (folder.path().join("x").display().to_string(), folder.path().join("x.rle"));
+    std::fs::write(&path, "5o!").unwrap();
+    let mut view = blank();
+    view.press(" ").press(CONTROL_S).press(&name).press("\rn");
+    assert_eq!(saved(&path), shape("5o!"));
+    view.press(CONTROL_S).press(&name).press("\ry");
+    assert_eq!(saved(&path), shape("o!"));
+    view.press("l ").press(CONTROL_S).press("\rq");
+    assert_eq!((saved(&path), view.ending()), (shape("2o!"), Some(&Ending::Quit)));
+}
+
+#[test]
+fn saving_on_the_way_out_keeps_the_drawing_rather_than_its_ash() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("x.cells");
+    let mut view = launch(Setup { edit: true, output: Some(path.clone()), ..watch("o!") });
+    view.press("l \r").tick(5).press("qs");
+    assert_eq!((saved(&path), view.ending()), (shape("2o!"), Some(&Ending::Quit)));
+}
+
+#[test]
+fn a_failed_save_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = "[\"Other\"]\nrle = \"3o!\"\n";
+    std::fs::write(folder.path().join("all.toml"), library).unwrap();
+    for (name, reason) in [("no/x.rle", "cannot save"), ("all.toml", "holds other patterns")] {
+        let mut view =
+            launch(Setup { edit: true, output: Some(folder.path().join(name)), ..watch("o!") });
+        assert!(view.press("l qs").notice().contains(reason), "{}", view.notice());
+        assert!(view.scene().unsaved && view.ending().is_none());
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("all.toml")).unwrap(), library);
+}
