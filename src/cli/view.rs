@@ -123,15 +123,17 @@ fn start(args: &Args, sources: &Sources, is_live: bool) -> Result<Start> {
             if args.edit {
                 let mut blank = Pattern::default();
                 blank.rule = rule;
-                return Ok(Start::Watch(blank.into()));
+                return Ok(Start::Watch(Box::new(blank.into())));
             }
             let seed = args.sources.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
             Ok(Start::Ecosystem { rule, seed })
         }
         (Some(source), None) if is_live => choice(sources, source),
         (source, _) => {
-            let entry = entry(sources.one(source.as_deref())?);
-            Ok(Start::Watch(Entry { warning: entry.warning.filter(|_| is_live), ..entry }))
+            let mut item = sources.one(source.as_deref())?;
+            // They have gone to standard error, which only the alternate screen hides.
+            item.warnings.retain(|_| is_live);
+            Ok(Start::Watch(entry(item).into()))
         }
     }
 }
@@ -163,7 +165,7 @@ fn choice(sources: &Sources, source: &OsString) -> Result<Start> {
     Ok(match <[Item; 1]>::try_from(items) {
         Ok([item]) => {
             item.warn();
-            Start::Watch(entry(item))
+            Start::Watch(entry(item).into())
         }
         Err(items) => Start::Choose(items.into_iter().map(entry).collect()),
     })

@@ -13,9 +13,10 @@ const MOST_IN_RLE: u128 = 1 << 26;
 
 /// The format that a file's extension asks for.
 pub fn format_for(path: &Path) -> Result<Format> {
-    destination::format_for(path).ok().with_context(|| {
-        format!("{}: expected the name of a pattern file, such as x.rle", path.display())
-    })
+    // An apgcode holds only what repeats, and has to be searched for.
+    destination::format_for(path).ok().filter(|&format| format != Format::Apgcode).with_context(
+        || format!("{}: the viewer saves .rle, .cells, .toml, .mc and .lif files", path.display()),
+    )
 }
 
 /// A typed path with its leading `~` spelt out, as a shell would.

@@ -62,11 +62,12 @@ pub fn print_frames(setup: Setup, settings: Settings) -> Result<()> {
     let mut lockstep = Lockstep::new(setup, settings, window.unwrap_or(USUAL_WINDOW));
     loop {
         let due = Instant::now() + lockstep.viewer.frame_time();
-        let endings = lockstep.effects.drain(..).filter_map(|effect| match effect {
-            Effect::End(ending) => Some(ending),
-            _ => None,
-        });
-        let ending = endings.last();
+        let mut endings =
+            std::mem::take(&mut lockstep.effects).into_iter().filter_map(|effect| match effect {
+                Effect::End(ending) => Some(ending),
+                _ => None,
+            });
+        let ending = endings.next();
         if let Some(Ending::Failed(reason)) = ending {
             bail!(reason);
         }

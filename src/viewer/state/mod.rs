@@ -69,7 +69,7 @@ pub enum Ending {
 }
 
 pub enum Start {
-    Watch(Entry),
+    Watch(Box<Entry>),
     Ecosystem {
         rule: Rule,
         seed: u64,
@@ -184,7 +184,7 @@ impl Viewer {
         viewer.reflow(false);
         viewer.resize(window);
         match setup.start {
-            Start::Watch(entry) => viewer.open(entry),
+            Start::Watch(entry) => viewer.open(*entry),
             Start::Ecosystem { rule, seed } => viewer.begin(Opening::Ecosystem { rule, seed }),
             Start::Choose(entries) => {
                 viewer.shelf.splice(0..0, entries.iter().cloned());

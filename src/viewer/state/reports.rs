@@ -13,7 +13,7 @@ const MOST_COPIED: u64 = 512 << 10;
 impl Viewer {
     pub(super) fn hear(&mut self, report: Report) {
         match report {
-            Report::Scene(scene) => self.see(scene),
+            Report::Scene(scene) => self.see(*scene),
             Report::Arrived => self.is_stepping = false,
             Report::Stuck(reason) if self.unattended => self.end(Ending::Failed(reason)),
             Report::Stuck(reason) => {

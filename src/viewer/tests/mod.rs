@@ -48,7 +48,7 @@ fn setup(start: Start) -> Setup {
 }
 
 fn watch(source: &str) -> Setup {
-    setup(Start::Watch(pattern(source).into()))
+    setup(Start::Watch(Box::new(pattern(source).into())))
 }
 
 fn launch(setup: Setup) -> Lockstep {

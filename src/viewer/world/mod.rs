@@ -129,7 +129,8 @@ impl World {
 
     /// What has happened since the last call, with a new scene first if `with_scene`.
     pub fn reports(&mut self, with_scene: bool) -> Vec<Report> {
-        let scene = (with_scene || !self.reports.is_empty()).then(|| Report::Scene(self.scene()));
+        let scene =
+            (with_scene || !self.reports.is_empty()).then(|| Report::Scene(self.scene().into()));
         scene.into_iter().chain(self.reports.drain(..)).collect()
     }
 

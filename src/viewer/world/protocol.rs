@@ -75,7 +75,7 @@ pub enum Purpose {
 
 #[derive(Debug)]
 pub enum Report {
-    Scene(Scene),
+    Scene(Box<Scene>),
     /// It has reached the generation that was asked for, or given up on it.
     Arrived,
     /// It cannot run on, for this reason.
