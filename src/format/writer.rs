@@ -100,7 +100,7 @@ impl<W: Write> Writer<W> {
             Format::Life106 => (false, false, true, false),
             Format::Cells | Format::Apgcode => (false, false, false, false),
         };
-        let alternates = pattern.rule.automaton().is_ok_and(|automaton| automaton.alternates());
+        let alternates = pattern.rule.alternates();
         let lost = [
             (
                 !states && pattern.cells.max_state() > 1,

@@ -150,6 +150,11 @@ impl Rule {
         }
     }
 
+    /// Whether even and odd generations follow different tables, as they do under B0 without S8.
+    pub fn alternates(&self) -> bool {
+        self.0.automaton.as_ref().is_ok_and(Automaton::alternates)
+    }
+
     /// The width and height of a bounded grid, with 0 for an infinite side.
     ///
     /// The top left cell of the grid is at `(-(width / 2), -(height / 2))`.

@@ -78,6 +78,12 @@ impl Table {
         }))
     }
 
+    pub(crate) fn life() -> Self {
+        Table::from_fn(|cells| {
+            cells.count_ones() == 3 || cells.count_ones() == 4 && cells & CENTRE != 0
+        })
+    }
+
     pub(crate) fn contains(&self, cells: u16) -> bool {
         self.0[usize::from(cells >> 6)] >> (cells & 63) & 1 == 1
     }

@@ -28,7 +28,7 @@ use std::cell::OnceCell;
 
 use exchange::{Export, Import};
 use foldhash::HashMap;
-use step::{Halt, Step};
+use step::{Halt, Lists, Step};
 use store::{EMPTY, Id, LEAF_LEVEL, Store};
 
 use super::kernel::{Kernel, Workspace};
@@ -50,6 +50,7 @@ struct Root {
 pub(super) struct HashLife {
     kernel: Kernel,
     workspace: Workspace,
+    lists: Vec<Lists>,
     store: Store,
     root: Root,
     /// The root as a `CellSet`, once that has been asked for.
@@ -80,6 +81,7 @@ impl HashLife {
         Ok(HashLife {
             workspace: kernel.workspace(),
             kernel,
+            lists: Vec::new(),
             store,
             root: Root { id, level: tree.level },
             exported: OnceCell::from(Some(cells.clone())),
@@ -139,7 +141,9 @@ impl HashLife {
             max_work,
             max_memory: self.max_memory,
         };
-        let result = step.result(root.id, root.level);
+        let (levels, mut ids) = (usize::from(root.level - LEAF_LEVEL), [root.id]);
+        self.lists.resize_with(self.lists.len().max(levels), Lists::default);
+        let result = step.results(&mut ids, &mut self.lists[..levels]).map(|()| ids[0]);
         self.work = step.work + 20 * u64::from(root.level - self.root.level);
         Ok(self.trimmed(Root { id: result?, level: root.level - 1 }))
     }

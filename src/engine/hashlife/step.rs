@@ -1,11 +1,18 @@
 //! The recursion: the middle of a square, some generations on.
+//!
+//! Nearly all of its time would go into waiting for memory, one look-up after another. So it works
+//! on a batch of squares of one level at a time, whose look-ups do not depend on each other and can
+//! all be under way at once.
 
 use super::store::{EMPTY, Id, LEAF_LEVEL, Sheet, Store};
 use crate::engine::kernel::vector::{Job, SELECT, Vector};
-use crate::engine::kernel::{Kernel, MAX_PLANES, Workspace};
+use crate::engine::kernel::{Kernel, Workspace};
+
+/// Enough to keep the memory busy, and few enough that what was fetched is still in the cache.
+const BATCH: usize = 64;
 
 /// The work of finding the dozen nodes that one result needs.
-const NODE_WORK: u64 = 200;
+const NODE_WORK: u64 = 150;
 const LEAF_WORK: u64 = 50;
 
 /// Why a step was given up. Its results so far are remembered, so the next try gets further.
@@ -13,6 +20,16 @@ const LEAF_WORK: u64 = 50;
 pub(super) enum Halt {
     OutOfWork,
     OutOfMemory,
+}
+
+/// The lists that the recursion needs at one level, kept from one batch to the next.
+#[derive(Default)]
+pub(super) struct Lists {
+    unknown: Vec<Id>,
+    quarters: Vec<[Id; 4]>,
+    nine: Vec<Id>,
+    joined: Vec<Id>,
+    sheets: Vec<Sheet>,
 }
 
 /// One step of 2^`exponent` generations.
@@ -30,127 +47,153 @@ pub(super) struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// The middle half of a node after this step, or after a quarter of its side if that is less.
-    #[inline(always)]
-    pub(super) fn result(&mut self, id: Id, level: u8) -> Result<Id, Halt> {
+    /// Replaces each node by its middle half after this step, or after a quarter of its side if
+    /// that is less. `lists` has an entry for each level above the leaves, up to the nodes' own.
+    pub(super) fn results(&mut self, ids: &mut [Id], lists: &mut [Lists]) -> Result<(), Halt> {
+        let level = LEAF_LEVEL + lists.len() as u8;
         let step = self.exponent.min(level - 2) | u8::from(self.odd) << 7;
-        let node = self.store.node(id);
-        if node.step == step || id == EMPTY {
-            return Ok(node.result);
+        let [below @ .., own] = lists else { return Ok(()) };
+        let mut unknown = std::mem::take(&mut own.unknown);
+        unknown.resize(ids.len(), EMPTY);
+        let mut count = 0;
+        for &id in &*ids {
+            unknown[count] = id;
+            count += usize::from((self.store.node(id).step != step) & (id != EMPTY));
         }
-        let result = self.compute(node.quarters, level)?;
-        self.store.remember(id, step, result);
-        Ok(result)
+        unknown.truncate(count);
+        unknown.sort_unstable();
+        unknown.dedup();
+        for batch in unknown.chunks(BATCH) {
+            if self.store.bytes() > self.max_memory {
+                return Err(Halt::OutOfMemory);
+            }
+            own.quarters.clear();
+            if level == LEAF_LEVEL + 1 {
+                own.quarters.extend(batch.iter().map(|&id| self.store.quarters(id)));
+                self.advance_leaves(own, 1 << self.exponent.min(level - 2));
+            } else {
+                self.advance_nodes(batch, level, own, below)?;
+            }
+            for (&id, &result) in batch.iter().zip(&own.joined) {
+                self.store.remember(id, step, result);
+            }
+            // Only a batch that has been finished counts, so that every try gets somewhere.
+            self.work += NODE_WORK * if level == LEAF_LEVEL + 1 { 0 } else { batch.len() as u64 };
+            if self.work >= self.max_work {
+                return Err(Halt::OutOfWork);
+            }
+        }
+        own.unknown = unknown;
+        ids.iter_mut().for_each(|id| *id = self.store.node(*id).result);
+        Ok(())
     }
 
-    fn compute(&mut self, quarters: [Id; 4], level: u8) -> Result<Id, Halt> {
-        if level == LEAF_LEVEL + 1 {
-            return Ok(self.leaf_result(quarters, 1 << self.exponent.min(level - 2)));
+    /// Leaves the results of the nodes in `own.joined`.
+    fn advance_nodes(
+        &mut self,
+        batch: &[Id],
+        level: u8,
+        own: &mut Lists,
+        below: &mut [Lists],
+    ) -> Result<(), Halt> {
+        for &id in batch {
+            let [nw, ne, sw, se] = self.store.quarters(id).map(|id| self.store.quarters(id));
+            own.quarters.extend_from_slice(&[
+                [nw[1], ne[0], nw[3], ne[2]],
+                [nw[2], nw[3], sw[0], sw[1]],
+                [nw[3], ne[2], sw[1], se[0]],
+                [ne[2], ne[3], se[0], se[1]],
+                [sw[1], se[0], sw[3], se[2]],
+            ]);
         }
-        if self.work >= self.max_work {
-            return Err(Halt::OutOfWork);
+        self.store.join_all(level - 1, &own.quarters, &mut own.joined);
+        own.nine.clear();
+        for (&id, &[north, west, middle, east, south]) in batch.iter().zip(own.joined.as_chunks().0)
+        {
+            let [nw, ne, sw, se] = self.store.quarters(id);
+            own.nine.extend_from_slice(&[nw, north, ne, west, middle, east, sw, south, se]);
         }
-        if self.store.bytes() > self.max_memory {
-            return Err(Halt::OutOfMemory);
+        self.results(&mut own.nine, below)?;
+
+        own.quarters.clear();
+        for nine in own.nine.as_chunks::<9>().0 {
+            own.quarters.extend(
+                [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]),
+            );
         }
-        self.work += NODE_WORK;
-        // Nine overlapping squares of half the side. Finding them all before looking into any lets
-        // their cache misses overlap.
-        let [nw, ne, sw, se] = quarters.map(|id| self.store.quarters(id));
-        let mut nine = [
-            quarters[0],
-            self.store.join(level - 1, [nw[1], ne[0], nw[3], ne[2]]),
-            quarters[1],
-            self.store.join(level - 1, [nw[2], nw[3], sw[0], sw[1]]),
-            self.store.join(level - 1, [nw[3], ne[2], sw[1], se[0]]),
-            self.store.join(level - 1, [ne[2], ne[3], se[0], se[1]]),
-            quarters[2],
-            self.store.join(level - 1, [sw[1], se[0], sw[3], se[2]]),
-            quarters[3],
-        ];
-        for id in &mut nine {
-            *id = self.result(*id, level - 1)?;
-        }
-        let groups = [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]);
-        let mut four = [EMPTY; 4];
         if self.exponent >= level - 2 {
-            for (id, group) in four.iter_mut().zip(groups) {
-                *id = self.store.join(level - 1, group);
-            }
-            for id in &mut four {
-                *id = self.result(*id, level - 1)?;
-            }
+            self.store.join_all(level - 1, &own.quarters, &mut own.joined);
+            self.results(&mut own.joined, below)?;
+        } else if level == LEAF_LEVEL + 2 {
+            self.advance_leaves(own, 0);
         } else {
-            four = groups.map(|group| self.middle(group, level - 1));
+            // The step is over, and the four squares are only cut down to their middles.
+            for quarters in &mut own.quarters {
+                *quarters = std::array::from_fn(|quarter| {
+                    self.store.quarters(quarters[quarter])[3 - quarter]
+                });
+            }
+            self.store.join_all(level - 2, &own.quarters, &mut own.joined);
         }
-        Ok(self.store.join(level - 1, four))
+        std::mem::swap(&mut own.joined, &mut own.nine);
+        self.store.join_all(level - 1, own.nine.as_chunks().0, &mut own.joined);
+        Ok(())
     }
 
-    /// The middle half of the square of this level that has these quarters, as it is.
-    fn middle(&mut self, quarters: [Id; 4], level: u8) -> Id {
-        if level == LEAF_LEVEL + 1 {
-            return self.leaf_result(quarters, 0);
-        }
-        let inner =
-            std::array::from_fn(|quarter| self.store.quarters(quarters[quarter])[3 - quarter]);
-        self.store.join(level - 1, inner)
-    }
-
-    fn leaf_result(&mut self, leaves: [Id; 4], generations: u32) -> Id {
-        if leaves == [EMPTY; 4] {
-            return EMPTY;
-        }
-        self.work += LEAF_WORK + self.kernel.work(generations);
-        self.kernel.backend.run(LeafResult { step: self, leaves, generations })
+    /// Leaves in `lists.joined` the middle of each four leaves in `lists.quarters`, advanced.
+    fn advance_leaves(&mut self, lists: &mut Lists, generations: u32) {
+        self.work += lists.quarters.len() as u64 * (LEAF_WORK + self.kernel.work(generations));
+        self.kernel.backend.run(AdvanceLeaves { step: self, lists, generations });
     }
 }
 
-struct LeafResult<'a, 'b> {
+struct AdvanceLeaves<'a, 'b> {
     step: &'a mut Step<'b>,
-    leaves: [Id; 4],
+    lists: &'a mut Lists,
     generations: u32,
 }
 
-impl Job for LeafResult<'_, '_> {
-    type Output = Id;
+impl Job for AdvanceLeaves<'_, '_> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Id {
-        let LeafResult { step: Step { store, kernel, workspace, odd, .. }, leaves, generations } =
+    fn run<V: Vector>(self) {
+        let AdvanceLeaves { step: Step { store, kernel, workspace, odd, .. }, lists, generations } =
             self;
         let (low, sixteen) = (V::splat(0xffff_ffff), 16 / V::LANES);
-        for (plane, square) in workspace.planes.iter_mut().enumerate() {
-            for half in 0..2 {
-                let (west, east) = (
-                    &store.sheets(leaves[2 * half])[plane],
-                    &store.sheets(leaves[2 * half + 1])[plane],
-                );
+        store.fetch_leaves(lists.quarters.as_flattened());
+        lists.sheets.resize(lists.quarters.len() * kernel.planes, Sheet::BLANK);
+        for (leaves, sheets) in lists.quarters.iter().zip(lists.sheets.chunks_mut(kernel.planes)) {
+            for (plane, square) in workspace.planes.iter_mut().enumerate() {
+                for half in 0..2 {
+                    let west = &store.sheets(leaves[2 * half])[plane];
+                    let east = &store.sheets(leaves[2 * half + 1])[plane];
+                    for index in 0..sixteen {
+                        let (west, east) = (
+                            V::load(&west.0[index * V::LANES..]),
+                            V::load(&east.0[index * V::LANES..]),
+                        );
+                        square.set(
+                            2 * half * sixteen + index,
+                            V::ternary::<SELECT>(low, west, east.shl(32)),
+                        );
+                        square.set(
+                            (2 * half + 1) * sixteen + index,
+                            V::ternary::<SELECT>(low, west.shr(32), east),
+                        );
+                    }
+                }
+            }
+            kernel.evolve::<V>(workspace, generations, *odd);
+            for (sheet, square) in sheets.iter_mut().zip(&workspace.planes) {
                 for index in 0..sixteen {
-                    let (west, east) = (
-                        V::load(&west.0[index * V::LANES..]),
-                        V::load(&east.0[index * V::LANES..]),
-                    );
-                    square.set(
-                        2 * half * sixteen + index,
-                        V::ternary::<SELECT>(low, west, east.shl(32)),
-                    );
-                    square.set(
-                        (2 * half + 1) * sixteen + index,
-                        V::ternary::<SELECT>(low, west.shr(32), east),
-                    );
+                    let (upper, lower): (V, V) =
+                        (square.get(sixteen + index), square.get(2 * sixteen + index));
+                    V::ternary::<SELECT>(low, upper.shr(16), lower.shl(16))
+                        .store(&mut sheet.0[index * V::LANES..]);
                 }
             }
         }
-        kernel.evolve::<V>(workspace, generations, *odd);
-        let mut sheets = [Sheet::BLANK; MAX_PLANES];
-        for (sheet, square) in sheets.iter_mut().zip(&workspace.planes) {
-            for index in 0..sixteen {
-                let (upper, lower): (V, V) =
-                    (square.get(sixteen + index), square.get(2 * sixteen + index));
-                V::ternary::<SELECT>(low, upper.shr(16), lower.shl(16))
-                    .store(&mut sheet.0[index * V::LANES..]);
-            }
-        }
-        store.leaf(&sheets[..kernel.planes])
+        store.leaves(&lists.sheets, &mut lists.joined);
     }
 }

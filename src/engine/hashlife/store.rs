@@ -1,6 +1,7 @@
 //! HashLife's memory: each distinct square once, in flat arenas, found by its content.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
+use std::hint::black_box;
 
 use foldhash::fast::FixedState;
 
@@ -42,6 +43,9 @@ pub(super) struct Node {
 /// The `step` of a node that has no result yet.
 const NO_STEP: u8 = u8::MAX;
 
+/// A store of fewer nodes fits in the cache, and gains nothing from fetching ahead.
+const CACHED_NODES: usize = 1 << 14;
+
 /// An open-addressed table of ids. A slot has 32 bits of hash above its id, so that a probe seldom
 /// looks at a square that is not the one, and growing looks at none.
 struct Index {
@@ -57,6 +61,15 @@ impl Index {
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
         (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
+    /// The id that a look-up of this hash will try first, or the empty one.
+    #[inline(always)]
+    fn first_candidate(&self, hash: u64) -> usize {
+        let at = self.home(hash);
+        let [first, second] = [at, (at + 1) & (self.slots.len() - 1)].map(|at| self.slots[at]);
+        let if_matching = |slot: u64| slot as Id * Id::from((slot ^ hash) >> 32 == 0);
+        if_matching(first).max(if_matching(second)) as usize
     }
 
     /// The id with this hash that `matches`, or else `new`, which is then entered.
@@ -98,6 +111,8 @@ pub(super) struct Store {
     sheets: Vec<Sheet>,
     node_index: Index,
     leaf_index: Index,
+    /// Scratch space for a batch.
+    hashes: Vec<u64>,
 }
 
 #[inline(always)]
@@ -108,7 +123,6 @@ fn node_hash(quarters: [Id; 4]) -> u64 {
 
 #[inline(always)]
 fn leaf_hash(sheets: &[Sheet]) -> u64 {
-    use std::hash::Hasher;
     let mut hasher = FixedState::default().build_hasher();
     for sheet in sheets {
         sheet.0.iter().for_each(|&word| hasher.write_u64(word));
@@ -124,6 +138,7 @@ impl Store {
             sheets: vec![Sheet::BLANK; planes],
             node_index: Index::with_room_for(0),
             leaf_index: Index::with_room_for(0),
+            hashes: Vec::new(),
         }
     }
 
@@ -159,34 +174,88 @@ impl Store {
     }
 
     /// The node of this level with these quarters.
-    #[inline(always)]
     pub(super) fn join(&mut self, level: u8, quarters: [Id; 4]) -> Id {
+        self.join_hashed(level, quarters, node_hash(quarters))
+    }
+
+    #[inline(always)]
+    fn join_hashed(&mut self, level: u8, quarters: [Id; 4], hash: u64) -> Id {
         if quarters == [EMPTY; 4] {
             return EMPTY;
         }
         let (nodes, new) = (&self.nodes, self.nodes.len() as Id);
         let matches =
             |id: Id| nodes[id as usize].quarters == quarters && nodes[id as usize].level == level;
-        let id = self.node_index.find_or_insert(node_hash(quarters), new, matches);
+        let id = self.node_index.find_or_insert(hash, new, matches);
         if id == new {
             self.nodes.push(Node { quarters, result: EMPTY, step: NO_STEP, level });
         }
         id
     }
 
+    /// Replaces `ids` by the node for each of `all`.
+    ///
+    /// It first reads what the look-ups will need, in loops with no branch to wait at, so that the
+    /// processor fetches many of those places at once.
+    pub(super) fn join_all(&mut self, level: u8, all: &[[Id; 4]], ids: &mut Vec<Id>) {
+        let mut hashes = std::mem::take(&mut self.hashes);
+        hashes.clear();
+        hashes.extend(all.iter().map(|&quarters| node_hash(quarters)));
+        if self.nodes.len() > CACHED_NODES {
+            let index = &self.node_index;
+            black_box(hashes.iter().fold(0, |all, &hash| all ^ index.slots[index.home(hash)]));
+            let candidates = hashes.iter().map(|&hash| &self.nodes[index.first_candidate(hash)]);
+            black_box(
+                candidates.fold(0, |all, node| all ^ node.quarters[0] ^ Id::from(node.level)),
+            );
+        }
+        ids.clear();
+        ids.extend(
+            all.iter()
+                .zip(&hashes)
+                .map(|(&quarters, &hash)| self.join_hashed(level, quarters, hash)),
+        );
+        self.hashes = hashes;
+    }
+
     /// The leaf with these planes.
-    #[inline(always)]
     pub(super) fn leaf(&mut self, sheets: &[Sheet]) -> Id {
-        if sheets.iter().flat_map(|sheet| sheet.0).fold(0, |all, word| all | word) == 0 {
+        self.leaf_hashed(sheets, leaf_hash(sheets))
+    }
+
+    #[inline(always)]
+    fn leaf_hashed(&mut self, sheets: &[Sheet], hash: u64) -> Id {
+        if sheets.iter().all(|sheet| sheet.0.iter().fold(0, |all, word| all | word) == 0) {
             return EMPTY;
         }
         let (known, new) = (&self.sheets, self.leaf_index.length as Id + 1);
         let matches = |id: Id| known[id as usize * sheets.len()..][..sheets.len()] == *sheets;
-        let id = self.leaf_index.find_or_insert(leaf_hash(sheets), new, matches);
+        let id = self.leaf_index.find_or_insert(hash, new, matches);
         if id == new {
             self.sheets.extend_from_slice(sheets);
         }
         id
+    }
+
+    /// As `join_all`, for the leaves whose planes follow each other in `all`.
+    #[inline(always)]
+    pub(super) fn leaves(&mut self, all: &[Sheet], ids: &mut Vec<Id>) {
+        let mut hashes = std::mem::take(&mut self.hashes);
+        hashes.clear();
+        hashes.extend(all.chunks(self.planes).map(leaf_hash));
+        ids.clear();
+        ids.extend(hashes.iter().map(|&hash| self.leaf_index.first_candidate(hash) as Id));
+        self.fetch_leaves(ids);
+        for ((id, sheets), &hash) in ids.iter_mut().zip(all.chunks(self.planes)).zip(&hashes) {
+            *id = self.leaf_hashed(sheets, hash);
+        }
+        self.hashes = hashes;
+    }
+
+    /// Brings leaves into the cache.
+    pub(super) fn fetch_leaves(&self, ids: &[Id]) {
+        let sheets = ids.iter().map(|&id| &self.sheets[id as usize * self.planes]);
+        black_box(sheets.fold(0, |all, sheet| all ^ sheet.0[0] ^ sheet.0[15]));
     }
 
     /// Drops all that `root` does not need, in place, and gives its new id. The results of the

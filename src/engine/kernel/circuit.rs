@@ -2,66 +2,99 @@
 //!
 //! The method is that of a decision diagram: split the table on one input, and build each half.
 //! But a half only has to be right on its own neighbourhoods, so a signal that is there already
-//! often serves for it. With the bits of the cell count as inputs too, a rule that is nearly
-//! totalistic takes a dozen gates, and a random isotropic one about a hundred.
+//! often serves for it. A few orders of splitting are tried, and the cheapest circuit is kept.
 
+use super::inputs::{self, CELLS, LIFE, SHAPES, TOTAL};
 use crate::rule::table::Table;
 
-/// Signals 0 and 1 are those constants.
-const CONSTANTS: usize = 2;
-/// The four bits of the number of live cells among the nine, lowest first.
-pub(super) const TOTAL: usize = CONSTANTS;
-/// The nine cells, in row order.
-pub(super) const CELLS: usize = TOTAL + 4;
-pub(super) const INPUTS: usize = CELLS + 9;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Operand {
+    /// What the gate before gave, which is still in registers.
+    Last,
+    Signal(usize),
+}
 
-/// Orders to split in, as cells in row order; 9 to 12 are the bits of the total.
-const ORDERS: [&[usize]; 4] = [
-    &[12, 11, 10, 9, 4, 1, 7, 3, 5, 0, 8, 2, 6],
-    &[4, 11, 10, 9, 12, 0, 8, 2, 6, 1, 7, 3, 5],
-    &[1, 7, 3, 5, 4, 0, 8, 2, 6],
-    &[4, 0, 1, 2, 5, 8, 7, 6, 3],
-];
+impl Operand {
+    pub(super) fn signal(self) -> usize {
+        if let Operand::Signal(signal) = self { signal } else { 0 }
+    }
+}
 
-/// Sets the signal `target` to `then` where `test` is set, and to `otherwise` elsewhere.
+/// Gives `then` where the signal `test` is set, and `otherwise` elsewhere.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gate {
     pub test: usize,
-    pub then: usize,
-    pub otherwise: usize,
-    pub target: usize,
+    pub then: Operand,
+    pub otherwise: Operand,
+    /// The signal to keep it in, if more than the next gate needs it.
+    pub target: Option<usize>,
 }
 
+/// Its result is that of its last gate.
 #[derive(Clone, Debug)]
 pub(super) struct Circuit {
     pub gates: Vec<Gate>,
-    pub output: usize,
+    /// A bit for each input that it reads.
+    pub inputs: u32,
     /// How many signals it needs at once, the inputs included.
     pub signals: usize,
 }
 
 impl Circuit {
     pub(super) fn new(table: Table) -> Circuit {
-        let total = (0..4).map(|bit| Table::from_fn(|cells| cells.count_ones() >> bit & 1 == 1));
-        let cells = (0..9).map(|index| Table::from_fn(|cells| cells << index & 256 != 0));
-        let inputs: Vec<Table> =
-            [Table::EMPTY, !Table::EMPTY].into_iter().chain(total).chain(cells).collect();
-        let attempt = |order: &[usize]| {
-            let mut builder = Builder { table, signals: inputs.clone(), gates: Vec::new() };
+        let cells = |order: &[usize]| order.iter().map(|index| CELLS + index).collect::<Vec<_>>();
+        let shapes = |order: &[usize]| order.iter().map(|index| SHAPES + index).collect::<Vec<_>>();
+        let (centre, total) = (cells(&[4]), vec![TOTAL + 3, TOTAL + 2, TOTAL + 1, TOTAL]);
+        let (cross, ring) = (cells(&[1, 7, 3, 5, 0, 8, 2, 6]), cells(&[0, 1, 2, 5, 8, 7, 6, 3]));
+        let (edges, others) = (shapes(&[0, 1, 2]), shapes(&[3, 4, 5, 6, 7, 8, 9]));
+        let orders = [
+            [&centre[..], &total, &edges, &others, &cross].concat(),
+            [&total[..], &centre, &edges, &others, &cross].concat(),
+            [&edges[..], &centre, &total, &others, &cross].concat(),
+            [&centre[..], &cross].concat(),
+            [&ring[..], &centre].concat(),
+        ];
+        let inputs = inputs::tables();
+        let attempt = |order: &[usize], peels: bool| {
+            let mut builder =
+                Builder { table, peels, signals: inputs.clone(), selectors: Vec::new() };
             let output = builder.build(!Table::EMPTY, order);
-            (builder.gates, output)
+            if output < inputs::COUNT {
+                builder.selector(output, 1, 0);
+            }
+            assembled(&builder.selectors)
         };
-        let shortest = ORDERS.into_iter().map(attempt).min_by_key(|(gates, _)| gates.len());
-        let (gates, output) = shortest.unwrap_or_default();
-        with_signals_reused(gates, output)
+        let attempts = orders[1..]
+            .iter()
+            .map(|order| attempt(order, false))
+            .chain(orders[..2].iter().map(|order| attempt(order, true)));
+        attempts.fold(attempt(&orders[0], false), |best, next| {
+            if next.work() < best.work() { next } else { best }
+        })
+    }
+
+    pub(super) fn needs_total(&self) -> bool {
+        (TOTAL..=LIFE).any(|input| self.inputs >> input & 1 == 1)
+    }
+
+    /// The work of one generation on one square.
+    pub(super) fn work(&self) -> u64 {
+        let (cells, shapes) =
+            ((self.inputs >> CELLS & 511).count_ones(), (self.inputs >> SHAPES).count_ones());
+        let kept = self.gates.iter().filter(|gate| gate.target.is_some()).count();
+        u64::from(15 * u32::from(self.needs_total()) + 3 * cells + 6 * shapes)
+            + (5 * self.gates.len() / 2 + kept) as u64
     }
 }
 
 struct Builder {
     table: Table,
-    /// Where each signal is set.
+    /// Whether to split first where one half is then done.
+    peels: bool,
+    /// Where each signal is set: the inputs, then the selectors.
     signals: Vec<Table>,
-    gates: Vec<Gate>,
+    /// Test, then and otherwise.
+    selectors: Vec<[usize; 3]>,
 }
 
 impl Builder {
@@ -73,54 +106,91 @@ impl Builder {
             return signal;
         }
         let right_on = |part: &Table| faults.iter().position(|faults| faults.is_disjoint(part));
-        for test in CONSTANTS..self.signals.len() {
-            if let Some(then) = right_on(&self.signals[test])
-                && let Some(otherwise) = right_on(&!self.signals[test])
-            {
-                return self.gate(test, then, otherwise);
+        let mut largest_done = (care.len() / 4, None);
+        for test in TOTAL..self.signals.len() {
+            let (set, clear) = (care & self.signals[test], care & !self.signals[test]);
+            if set.is_empty() || clear.is_empty() {
+                continue;
+            }
+            let then = right_on(&set);
+            let done =
+                match (then, (then.is_some() || self.peels).then(|| right_on(&clear)).flatten()) {
+                    (Some(then), Some(otherwise)) => return self.selector(test, then, otherwise),
+                    (Some(_), None) => set.len(),
+                    (None, Some(_)) => clear.len(),
+                    (None, None) => 0,
+                };
+            if self.peels && done > largest_done.0 {
+                largest_done = (done, Some(test));
             }
         }
-        // The orders end with every cell, and one neighbourhood alone is met by a constant.
-        let test = if order[0] < 9 { CELLS + order[0] } else { TOTAL + order[0] - 9 };
-        let (set, clear) = (care & self.signals[test], care & !self.signals[test]);
-        if set.is_empty() || clear.is_empty() {
-            return self.build(care, &order[1..]);
-        }
-        let (then, otherwise) = (self.build(set, &order[1..]), self.build(clear, &order[1..]));
-        if then == otherwise { then } else { self.gate(test, then, otherwise) }
+        // Every order has all of the cells in it, so there is a split while `care` has two members.
+        let splits = |&input: &usize| {
+            !care.is_disjoint(&self.signals[input]) && !care.is_disjoint(&!self.signals[input])
+        };
+        let test = largest_done.1.or(order.iter().copied().find(splits)).unwrap_or(0);
+        let then = self.build(care & self.signals[test], order);
+        let otherwise = self.build(care & !self.signals[test], order);
+        if then == otherwise { then } else { self.selector(test, then, otherwise) }
     }
 
-    fn gate(&mut self, test: usize, then: usize, otherwise: usize) -> usize {
-        let (signals, target) = (&mut self.signals, self.gates.len() + INPUTS);
+    fn selector(&mut self, test: usize, then: usize, otherwise: usize) -> usize {
+        let signals = &mut self.signals;
         signals.push(signals[test] & signals[then] | !signals[test] & signals[otherwise]);
-        self.gates.push(Gate { test, then, otherwise, target });
-        target
+        self.selectors.push([test, then, otherwise]);
+        signals.len() - 1
     }
 }
 
-/// Lets a gate write over a signal that is no longer needed, so that all stay in the first cache.
-fn with_signals_reused(mut gates: Vec<Gate>, output: usize) -> Circuit {
-    let mut last_use = vec![0; INPUTS + gates.len()];
-    for (index, gate) in gates.iter().enumerate() {
-        [gate.test, gate.then, gate.otherwise]
-            .into_iter()
-            .for_each(|signal| last_use[signal] = index);
+/// Gives a place to each result that must be kept. One that is no longer needed is written over,
+/// so that all stay in the first cache.
+fn assembled(selectors: &[[usize; 3]]) -> Circuit {
+    let is_last = |signal: usize, index: usize| index > 0 && signal == inputs::COUNT + index - 1;
+    let mut last_read = vec![None; inputs::COUNT + selectors.len()];
+    for (index, &[test, then, otherwise]) in selectors.iter().enumerate() {
+        let from_memory = [then, otherwise].into_iter().filter(|&signal| !is_last(signal, index));
+        from_memory.chain([test]).for_each(|signal| last_read[signal] = Some(index));
     }
-    last_use[output] = usize::MAX;
-    let mut places: Vec<usize> = (0..INPUTS).collect();
+    let mut places: Vec<usize> = (0..inputs::COUNT).collect();
     // For each place after the inputs, the last gate that reads what it holds.
-    let mut busy_until: Vec<usize> = Vec::new();
-    for (index, gate) in gates.iter_mut().enumerate() {
-        let free = busy_until.iter().position(|&until| until <= index).unwrap_or(busy_until.len());
-        busy_until.resize(busy_until.len().max(free + 1), 0);
-        busy_until[free] = last_use[gate.target];
-        places.push(INPUTS + free);
-        *gate = Gate {
-            test: places[gate.test],
-            then: places[gate.then],
-            otherwise: places[gate.otherwise],
-            target: INPUTS + free,
+    let (mut busy_until, mut gates) = (Vec::new(), Vec::new());
+    for (index, &[test, then, otherwise]) in selectors.iter().enumerate() {
+        let target = last_read[inputs::COUNT + index].map(|until| {
+            let free =
+                busy_until.iter().position(|&busy| busy <= index).unwrap_or(busy_until.len());
+            busy_until.resize(busy_until.len().max(free + 1), 0);
+            busy_until[free] = until;
+            inputs::COUNT + free
+        });
+        let operand = |signal| {
+            if is_last(signal, index) { Operand::Last } else { Operand::Signal(places[signal]) }
         };
+        gates.push(Gate {
+            test: places[test],
+            then: operand(then),
+            otherwise: operand(otherwise),
+            target,
+        });
+        places.push(target.unwrap_or(0));
     }
-    Circuit { gates, output: places[output], signals: INPUTS + busy_until.len() }
+    let inputs = (0..inputs::COUNT)
+        .fold(0, |all, input| all | u32::from(last_read[input].is_some()) << input);
+    Circuit { gates, inputs, signals: inputs::COUNT + busy_until.len() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::Rule;
+
+    fn circuit(rule: &str) -> Circuit {
+        Circuit::new(Rule::new(rule).automaton().unwrap().phases[0])
+    }
+
+    #[test]
+    fn a_rule_that_is_nearly_life_takes_few_gates() {
+        for rule in ["B3/S2-i34q", "B2-a/S12", "B3/S23-a4ei6", "B2n3/S23-q"] {
+            assert!(circuit(rule).gates.len() <= 8, "{rule}");
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! One generation of a two-state table on a square of bits.
 
 use super::Plane;
-use super::circuit::{CELLS, Circuit, TOTAL};
+use super::circuit::{Circuit, Operand};
+use super::inputs;
 use super::vector::{MAJORITY, PARITY, SELECT, Vector};
 use crate::rule::table::{CENTRE, Table};
 
@@ -25,7 +26,7 @@ impl Logic {
         for (alive, total) in (0..512).filter(|&cells| table.contains(cells)).map(slot) {
             outcomes[alive][total] = !0;
         }
-        if table == Table::from_fn(|cells| matches!(slot(cells), (_, 3) | (1, 4))) {
+        if table == Table::life() {
             Logic::Life
         } else if table == Table::from_fn(|cells| outcomes[slot(cells).0][slot(cells).1] != 0) {
             Logic::Totalistic(Outcomes(outcomes))
@@ -39,7 +40,7 @@ impl Logic {
         match self {
             Logic::Life => 9,
             Logic::Totalistic(_) => 20,
-            Logic::Circuit(circuit) => 36 + 3 * circuit.gates.len() as u64,
+            Logic::Circuit(circuit) => circuit.work(),
         }
     }
 
@@ -169,15 +170,17 @@ impl<V: Vector> Decide<V> for &Outcomes {
     }
 }
 
-/// Leaves the cells as they are, and writes their totals among a circuit's inputs.
+/// Leaves the cells as they are, and writes their totals and their fate in Life among a circuit's
+/// inputs.
 struct RecordTotal<'a>(&'a mut [Plane]);
 
 impl<V: Vector> Decide<V> for RecordTotal<'_> {
     #[inline(always)]
     fn decide(&mut self, index: usize, alive: V, total: Total<V>) -> V {
-        for (bit, signal) in total.bits().into_iter().zip(&mut self.0[TOTAL..CELLS]) {
+        for (bit, signal) in total.bits().into_iter().zip(&mut self.0[inputs::TOTAL..]) {
             signal.set(index, bit);
         }
+        self.0[inputs::LIFE].set(index, Life.decide(index, alive, total));
         alive
     }
 }
@@ -195,22 +198,33 @@ pub(super) fn three_rows<V: Vector>(cells: &[V], index: usize) -> [V; 3] {
 
 #[inline(always)]
 fn run_circuit<V: Vector>(circuit: &Circuit, cells: &mut V::Square, signals: &mut [Plane]) {
-    sweep::<V>(cells, &mut RecordTotal(signals));
-    let inputs = &mut signals[CELLS..CELLS + 9];
-    for index in 0..64 / V::LANES {
-        for (row, rows) in three_rows(cells.as_ref(), index).into_iter().enumerate() {
-            inputs[3 * row].set(index, rows.shl(1));
-            inputs[3 * row + 1].set(index, rows);
-            inputs[3 * row + 2].set(index, rows.shr(1));
-        }
+    let (inputs, _) = signals.split_at_mut(inputs::COUNT);
+    if circuit.needs_total() {
+        sweep::<V>(cells, &mut RecordTotal(inputs));
     }
+    inputs::record::<V>(circuit.inputs, cells, inputs);
+    // From here `cells` holds the result of the last gate, which the next most often needs.
     for gate in &circuit.gates {
-        let (test, then, otherwise) =
-            (&signals[gate.test], &signals[gate.then], &signals[gate.otherwise]);
-        for (index, rows) in cells.as_mut().iter_mut().enumerate() {
-            *rows = V::ternary::<SELECT>(test.get(index), then.get(index), otherwise.get(index));
+        let test = &signals[gate.test];
+        let (then, otherwise) = (&signals[gate.then.signal()], &signals[gate.otherwise.signal()]);
+        macro_rules! select {
+            ($then:expr, $otherwise:expr, $rows:ident, $index:ident) => {
+                for ($index, $rows) in cells.as_mut().iter_mut().enumerate() {
+                    *$rows = V::ternary::<SELECT>(test.get($index), $then, $otherwise);
+                }
+            };
         }
-        signals[gate.target].store::<V>(cells);
+        match (gate.then, gate.otherwise) {
+            (Operand::Last, Operand::Signal(0)) => select!(*rows, V::splat(0), rows, index),
+            (Operand::Signal(0), Operand::Last) => select!(V::splat(0), *rows, rows, index),
+            (Operand::Last, _) => select!(*rows, otherwise.get(index), rows, index),
+            (_, Operand::Last) => select!(then.get(index), *rows, rows, index),
+            (_, Operand::Signal(0)) => select!(then.get(index), V::splat(0), rows, index),
+            (Operand::Signal(0), _) => select!(V::splat(0), otherwise.get(index), rows, index),
+            _ => select!(then.get(index), otherwise.get(index), rows, index),
+        }
+        if let Some(target) = gate.target {
+            signals[target].store::<V>(cells);
+        }
     }
-    *cells = signals[circuit.output].load::<V>();
 }

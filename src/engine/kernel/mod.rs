@@ -17,6 +17,7 @@
 //! count a dying cell's age in binary; under History they are the higher bits of its state.
 
 mod circuit;
+mod inputs;
 mod logic;
 pub(super) mod vector;
 

@@ -26,8 +26,8 @@ pub(in crate::engine) trait Vector: Copy {
     fn above(self, previous: Self) -> Self;
     /// The row below each, given the vector after.
     fn below(self, next: Self) -> Self;
-    /// Whether any bit is set in both.
-    fn meets(self, other: Self) -> bool;
+    /// The columns that are set in any row.
+    fn columns(self) -> u64;
 
     /// The function of three inputs whose value is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
@@ -165,7 +165,7 @@ vector! { u64, 1,
     fn shr(self: Self, bits: u32) -> Self = self >> bits;
     fn above(self: Self, previous: Self) -> Self = previous;
     fn below(self: Self, next: Self) -> Self = next;
-    fn meets(self: Self, other: Self) -> bool = self & other != 0;
+    fn columns(self: Self) -> u64 = self;
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -198,7 +198,7 @@ mod x86 {
         fn shr(self: Self, bits: u32) -> Self = Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0));
         fn above(self: Self, previous: Self) -> Self = Self(_mm512_alignr_epi64::<7>(self.0, previous.0));
         fn below(self: Self, next: Self) -> Self = Self(_mm512_alignr_epi64::<1>(next.0, self.0));
-        fn meets(self: Self, other: Self) -> bool = _mm512_test_epi64_mask(self.0, other.0) != 0;
+        fn columns(self: Self) -> u64 = _mm512_reduce_or_epi64(self.0) as u64;
         fn ternary<const TABLE>(a: Self, b: Self, c: Self) -> Self = Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0));
     }
 
@@ -218,7 +218,10 @@ mod x86 {
             Self(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(previous.0, self.0)));
         fn below(self: Self, next: Self) -> Self =
             Self(_mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, next.0), self.0));
-        fn meets(self: Self, other: Self) -> bool = _mm256_testz_si256(self.0, other.0) == 0;
+        fn columns(self: Self) -> u64 = {
+            let half = _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
+            (_mm_cvtsi128_si64(half) | _mm_extract_epi64::<1>(half)) as u64
+        };
     }
 }
 
@@ -242,6 +245,6 @@ mod arm {
         fn shr(self: Self, bits: u32) -> Self = Self(vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits))));
         fn above(self: Self, previous: Self) -> Self = Self(vextq_u64::<1>(previous.0, self.0));
         fn below(self: Self, next: Self) -> Self = Self(vextq_u64::<1>(self.0, next.0));
-        fn meets(self: Self, other: Self) -> bool = vmaxvq_u32(vreinterpretq_u32_u64(self.and(other).0)) != 0;
+        fn columns(self: Self) -> u64 = vgetq_lane_u64::<0>(self.0) | vgetq_lane_u64::<1>(self.0);
     }
 }

@@ -28,16 +28,15 @@ impl<V: Vector> Changes<V> {
     fn seen_by(self) -> Around {
         const WEST: u64 = OWN & !(OWN << HALO);
         const EAST: u64 = OWN & !(OWN >> HALO);
-        let [top, middle, bottom] = self.0;
-        let mut places = 0;
-        for (row, columns) in
-            [top, V::ternary::<ANY>(top, middle, bottom), bottom].into_iter().enumerate()
-        {
-            for (column, margin) in [WEST, OWN, EAST].into_iter().enumerate() {
-                places |= Around::from(columns.meets(V::splat(margin))) << (3 * row + column);
-            }
-        }
-        places
+        let (top, middle, bottom) = (self.0[0].columns(), self.0[1].columns(), self.0[2].columns());
+        // Adding a mask to some of its bits carries out of it unless there are none.
+        let beside = |columns: u64| {
+            let (west, east) = ((columns & WEST) + WEST, (columns & EAST) + EAST);
+            (west >> (2 * HALO)
+                | (columns + OWN) >> (HALO + SIDE) << 1
+                | east >> (HALO + SIDE) << 2) as Around
+        };
+        beside(top) | beside(top | middle | bottom) << 3 | beside(bottom) << 6
     }
 }
 
@@ -128,11 +127,21 @@ impl Job for Visiting<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
+        // Two states get a copy of the code without the loops over planes.
+        match self.0.round.kernel.planes {
+            1 => self.with_planes::<V>(1),
+            planes => self.with_planes::<V>(planes),
+        }
+    }
+}
+
+impl Visiting<'_> {
+    #[inline(always)]
+    fn with_planes<V: Vector>(self, planes: usize) {
         let Visiting(Visits { round, tiles, changes, next, first }, workspace) = self;
-        let planes = round.kernel.planes;
         for (&id, seen_by) in tiles.iter().zip(changes) {
             let links = &round.links[id as usize];
-            for (plane, square) in workspace.planes.iter_mut().enumerate() {
+            for (plane, square) in workspace.planes[..planes].iter_mut().enumerate() {
                 // The last rows of the tiles above, the tiles beside, the first rows of those below.
                 for (band, (from, to, count)) in
                     [(SIDE - HALO, 0, HALO), (0, HALO, SIDE), (0, HALO + SIDE, HALO)]
@@ -157,7 +166,7 @@ impl Job for Visiting<'_> {
             }
             round.kernel.evolve::<V>(workspace, round.generations, round.odd);
             let mut changes = Changes::<V>::none();
-            for (plane, square) in workspace.planes.iter().enumerate() {
+            for (plane, square) in workspace.planes[..planes].iter().enumerate() {
                 let old = &round.now[id as usize * planes + plane].0;
                 let new = &mut next[(id - first) as usize * planes + plane].0;
                 for index in 0..SIDE / V::LANES {

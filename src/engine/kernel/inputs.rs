@@ -1,0 +1,92 @@
+//! What a circuit may ask about a neighbourhood.
+//!
+//! Besides the nine cells and their total, there are shapes that do not change under rotation or
+//! reflection. With the total they tell all of Hensel's arrangements apart, and one of them often
+//! does what would take a dozen gates on the cells.
+
+use super::Plane;
+use super::logic::three_rows;
+use super::vector::Vector;
+use crate::rule::table::Table;
+
+/// Inputs 0 and 1 are those constants. Then come the four bits of the total, lowest first.
+pub(super) const TOTAL: usize = 2;
+/// Whether the cell would live under Life, which most rules in use resemble.
+pub(super) const LIFE: usize = TOTAL + 4;
+/// The nine cells, in row order.
+pub(super) const CELLS: usize = LIFE + 1;
+pub(super) const SHAPES: usize = CELLS + 9;
+pub(super) const COUNT: usize = SHAPES + 10;
+
+/// One of the inputs from [`CELLS`] on, of the nine cells in row order.
+#[inline(always)]
+fn of_cells<V: Vector>(input: usize, cells: [V; 9]) -> V {
+    let [nw, n, ne, w, _, e, sw, s, se] = cells;
+    match input.checked_sub(SHAPES) {
+        None => cells[input - CELLS],
+        // An odd number of edges; two that are adjacent; two opposite; two opposite corners.
+        Some(0) => n.xor(s).xor(w.xor(e)),
+        Some(1) => n.or(s).and(w.or(e)),
+        Some(2) => n.and(s).or(w.and(e)),
+        Some(3) => nw.and(se).or(ne.and(sw)),
+        Some(shape @ 4..=6) => in_a_row(shape - 4, cells),
+        // The same of dead cells.
+        Some(shape) => {
+            let (mut dead, all) = (cells, V::splat(!0));
+            for cell in &mut dead {
+                *cell = cell.xor(all);
+            }
+            in_a_row(shape - 7, dead)
+        }
+    }
+}
+
+/// A corner with both edges beside it; a corner with either; a whole side.
+#[inline(always)]
+fn in_a_row<V: Vector>(shape: usize, [nw, n, ne, w, _, e, sw, s, se]: [V; 9]) -> V {
+    match shape {
+        0 => n.and(nw).or(s.and(sw)).and(w).or(n.and(ne).or(s.and(se)).and(e)),
+        1 => nw.or(ne).and(n).or(sw.or(se).and(s)).or(nw.or(sw).and(w)).or(ne.or(se).and(e)),
+        _ => nw.and(ne).and(n).or(sw.and(se).and(s)).or(nw.and(sw).and(w)).or(ne.and(se).and(e)),
+    }
+}
+
+/// Where each input is set.
+pub(super) fn tables() -> Vec<Table> {
+    let total = (0..4).map(|bit| Table::from_fn(|cells| cells.count_ones() >> bit & 1 == 1));
+    let others = (CELLS..COUNT).map(|input| {
+        Table::from_fn(|cells| {
+            of_cells(input, std::array::from_fn(|index| u64::from(cells >> (8 - index)))) & 1 == 1
+        })
+    });
+    [Table::EMPTY, !Table::EMPTY]
+        .into_iter()
+        .chain(total)
+        .chain([Table::life()])
+        .chain(others)
+        .collect()
+}
+
+/// Writes those inputs from [`CELLS`] on that have their bit set in `wanted`.
+#[inline(always)]
+pub(super) fn record<V: Vector>(wanted: u32, cells: &V::Square, inputs: &mut [Plane]) {
+    // Written out, so that each input gets a loop with nothing in it but its own few operations.
+    macro_rules! each {
+        ($($offset:literal)*) => {$(
+            if wanted >> (CELLS + $offset) & 1 == 1 {
+                record_one::<V>(CELLS + $offset, cells, &mut inputs[CELLS + $offset]);
+            }
+        )*};
+    }
+    each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
+}
+
+#[inline(always)]
+fn record_one<V: Vector>(input: usize, cells: &V::Square, plane: &mut Plane) {
+    for index in 0..64 / V::LANES {
+        let [up, own, down] = three_rows(cells.as_ref(), index);
+        let nine =
+            [up.shl(1), up, up.shr(1), own.shl(1), own, own.shr(1), down.shl(1), down, down.shr(1)];
+        plane.set(index, of_cells(input, nine));
+    }
+}
