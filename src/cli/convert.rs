@@ -1,86 +1,209 @@
-//! `lifekit convert`: patterns from one format into another.
+//! `lifekit convert`: patterns from one format into another, perhaps changed on the way.
 
 use std::ffi::OsString;
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use lifekit::Format;
+use lifekit::{Format, Identity, Kind};
 
 use super::destination::{self, Destination, OutputArgs, Unwritten};
-use super::message::Usage;
-use super::source::{SourceArgs, Sources};
+use super::message::{self, Failure, Usage};
+use super::search::{self, SearchArgs};
+use super::selection::batch::{self, Event};
+use super::selection::{Selection, SelectionArgs};
+use super::source::{Item, Items, SourceArgs, Sources};
+use super::transform::TransformArgs;
+use super::{interrupt, merge};
 
 const EXAMPLES: &str = "\
 Examples:
-  lifekit convert x.rle x.toml                 the extension picks the format
-  lifekit convert gosper --to cells            to standard output
-  lifekit convert collection/ -o all.toml      many files into one library
-  lifekit convert all.toml -o out/ --to mc     a library into a folder";
+  lifekit convert x.rle x.toml                     the extension picks the format
+  lifekit convert gosper --to cells                to standard output
+  lifekit convert collection/ -o all.toml          many files into one library
+  lifekit convert all.toml -o out/ --to mc         a library into a folder
+  lifekit convert x.rle --rotate 90 --translate 10,-4
+  lifekit convert glider block@8,9 --merge         a collision
+  lifekit convert collection/ -o all.toml --unique --annotate
+  search | lifekit convert - --kind spaceship --unique --to apgcode";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(
-    override_usage = "lifekit convert [OPTIONS] SOURCE [OUTPUT]\n       lifekit convert [OPTIONS] SOURCE... -o OUTPUT"
-)]
+#[command(override_usage = "lifekit convert [OPTIONS] SOURCE [OUTPUT]
+       lifekit convert [OPTIONS] SOURCE... -o OUTPUT
+       lifekit convert [OPTIONS] SOURCE[@X,Y]... --merge [-o OUTPUT]")]
 pub struct Args {
-    /// A source and perhaps an output; with -o, any number of sources
+    /// A source and perhaps an output; with -o or --merge, any number of sources
     #[arg(value_name = "SOURCE", required_unless_present = "pattern")]
     paths: Vec<OsString>,
     /// Write every pattern to this library, folder/, file, or - for standard output
     #[arg(short, long)]
     output: Option<PathBuf>,
+    /// Make one pattern of the sources; SOURCE@X,Y puts its top left corner there
+    #[arg(long, conflicts_with_all = ["pattern", "count"])]
+    merge: bool,
+    /// Write what each pattern is into the library: its kind, period, speed and apgcode
+    #[arg(long)]
+    annotate: bool,
     #[command(flatten)]
     writing: OutputArgs,
     #[command(flatten)]
+    transforms: TransformArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    #[command(flatten)]
     reading: SourceArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Args {
+    fn inputs_and_output(&self) -> Result<(&[OsString], Option<&Path>), Usage> {
+        if !self.merge && self.paths.iter().any(|word| merge::placed(word).is_some()) {
+            return Err(Usage("SOURCE@X,Y goes with --merge".into()));
+        }
+        match &self.paths[..] {
+            inputs if self.merge || self.output.is_some() => Ok((inputs, self.output.as_deref())),
+            [_, output] => Ok((&self.paths[..1], Some(Path::new(output)))),
+            inputs @ ([] | [_]) => Ok((inputs, None)),
+            _ => Err(Usage("several sources need an output with -o".into())),
+        }
+    }
+
+    /// Whether the command line asks for a collection. `convert SOURCE OUTPUT` is otherwise about
+    /// one pattern, since most programs read only the first of a file.
+    fn converts_all(&self, output: Option<&Path>, format: Format) -> bool {
+        let streams = self.paths.first().is_some_and(|source| source == "-")
+            || self.writing.one_line
+            || self.reading.count.is_some();
+        self.output.is_some()
+            || self.selection.is_active()
+            || output.is_some_and(destination::is_folder)
+            || matches!(format, Format::Toml | Format::Apgcode)
+            || streams && format.holds_many()
+    }
+
+    /// Shapes a pattern as far as can be done without knowing what it is.
+    fn prepare(&self, item: Result<Item, Failure>) -> Result<Item, Failure> {
+        let mut item = item?;
+        self.transforms.crop(&mut item.pattern).map_err(|error| item.failure(error))?;
+        item.pattern.frame = item.pattern.frame.filter(|_| self.writing.frame);
+        Ok(item)
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (inputs, output) = match (&args.output, &args.paths[..]) {
-        (Some(output), inputs) => (inputs, Some(output.as_path())),
-        (None, [_, output]) => (&args.paths[..1], Some(Path::new(output))),
-        (None, inputs @ ([] | [_])) => (inputs, None),
-        (None, _) => return Err(Usage("several sources need an output with -o".into()).into()),
-    };
-    let sources = Sources::new(&args.reading);
-    let mut destination = Destination::new(output, &args.writing, args.reading.limits(), inputs)?;
+    let (inputs, output) = args.inputs_and_output()?;
+    let destination = Destination::new(output, &args.writing, args.reading.limits(), inputs)?;
+    if args.annotate && destination.format() != Format::Toml {
+        return Err(Usage("--annotate needs a TOML library as the output".into()).into());
+    }
     if args.output.is_none() {
         destination.check_extension()?;
     }
-    let mut status = ExitCode::SUCCESS;
-    if converts_all(&args, output, destination.format()) {
-        for item in sources.all(inputs) {
-            let written = item.map_err(Unwritten::Skipped).and_then(|item| {
-                item.warn();
-                destination.write(&item)
-            });
-            super::interrupt::check()?;
-            match written {
-                Ok(()) => {}
-                Err(Unwritten::Skipped(failure)) => {
-                    failure.report();
-                    status = ExitCode::FAILURE;
-                }
-                Err(fatal) => return Err(fatal.into()),
-            }
-        }
+    let sources = Sources::new(&args.reading);
+    let only = if args.merge {
+        Some(merge::merge(&sources, inputs, args.writing.frame)?)
+    } else if args.converts_all(output, destination.format()) {
+        None
     } else {
-        destination.write(
-            &sources.one_of(inputs.first().map(OsString::as_os_str), " (-o writes them all)")?,
-        )?;
+        let source = inputs.first().map(OsString::as_os_str);
+        Some(Item { warnings: Vec::new(), ..sources.one_of(source, " (-o writes them all)")? })
+    };
+    let open = || -> Items {
+        let items = only.map_or_else(|| sources.all(inputs), |item| Box::new(iter::once(Ok(item))));
+        Box::new(items.map(|item| args.prepare(item)))
+    };
+    let selection = Selection::new(&args.selection);
+    let mut conversion =
+        Conversion { args: &args, destination, selection, has_kept: false, has_failed: false };
+    if conversion.writes_findings()
+        || args.selection.is_active()
+        || args.transforms.needs_identity()
+    {
+        batch::identify_all(open, Some(&args.search.options()), |event| match event {
+            Event::Found(found) => conversion.take(Ok(found.item), found.identity),
+            Event::Failed(failure) => conversion.take(Err(failure), None),
+            Event::Waiting => Ok(()),
+        })?;
+    } else {
+        open().try_for_each(|item| conversion.take(item, None))?;
     }
-    destination.finish()?;
-    Ok(status)
+    conversion.destination.finish()?;
+    if let Some(path) = output.filter(|path| *path != Path::new("-"))
+        && !conversion.has_kept
+        && !conversion.has_failed
+    {
+        message::note(format!("no pattern was kept, so {} was not written", path.display()));
+    }
+    Ok(if conversion.has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// Whether the command line asks for a collection. `convert SOURCE OUTPUT` is otherwise about one
-/// pattern, since most programs read only the first of a file.
-fn converts_all(args: &Args, output: Option<&Path>, format: Format) -> bool {
-    let streams = args.paths.first().is_some_and(|source| source == "-")
-        || args.writing.one_line
-        || args.reading.count.is_some();
-    args.output.is_some()
-        || output.is_some_and(destination::is_folder)
-        || matches!(format, Format::Toml | Format::Apgcode)
-        || streams && format.holds_many()
+struct Conversion<'a> {
+    args: &'a Args,
+    destination: Destination,
+    selection: Selection,
+    has_kept: bool,
+    has_failed: bool,
+}
+
+impl Conversion<'_> {
+    /// Whether what is written depends on what the transformed pattern is.
+    fn writes_findings(&self) -> bool {
+        self.args.annotate || self.destination.format() == Format::Apgcode
+    }
+
+    /// Goes on past whatever concerns only this pattern.
+    fn take(
+        &mut self,
+        item: Result<Item, Failure>,
+        identity: Option<Identity>,
+    ) -> anyhow::Result<()> {
+        let written = item.map_err(Unwritten::Skipped).and_then(|item| self.write(item, identity));
+        interrupt::check()?;
+        match written {
+            Err(Unwritten::Skipped(failure)) => {
+                failure.report();
+                self.has_failed = true;
+                Ok(())
+            }
+            written => Ok(written?),
+        }
+    }
+
+    fn write(&mut self, mut item: Item, identity: Option<Identity>) -> Result<(), Unwritten> {
+        let Args { transforms, search, .. } = self.args;
+        item.warn();
+        if identity.as_ref().is_some_and(|identity| !self.selection.keeps(&item.pattern, identity))
+        {
+            return Ok(());
+        }
+        self.has_kept = true;
+        let identified = item.pattern.cells.clone();
+        let transformed = transforms.apply(&mut item, identity.as_ref(), &search.engine.options());
+        transformed.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
+        if !self.writes_findings() {
+            return self.destination.write(&item);
+        }
+        let identity = match identity.filter(|_| item.pattern.cells == identified) {
+            Some(identity) => identity,
+            None => search.identify(&item).map_err(Unwritten::Skipped)?,
+        };
+        if self.args.annotate {
+            annotate(&mut item, &identity);
+        } else {
+            search::claim_apgcode(&mut item, &identity).map_err(Unwritten::Skipped)?;
+        }
+        self.destination.write(&item)
+    }
+}
+
+/// A search that found nothing disproves nothing, so it leaves the old claims.
+fn annotate(item: &mut Item, identity: &Identity) {
+    if identity.kind != Kind::Unknown {
+        item.pattern.metadata.claims = identity.claims();
+    } else if !identity.check(&item.pattern.metadata.claims).is_empty() {
+        let text = format!("its claims stay, unconfirmed {}", search::findings(identity));
+        message::warn(&item.label(), text);
+    }
 }

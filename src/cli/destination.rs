@@ -23,7 +23,7 @@ pub struct OutputArgs {
     pub to: Option<Format>,
     /// Keep the blank margin that the source's header or rows declare
     #[arg(long)]
-    frame: bool,
+    pub frame: bool,
     /// Write each RLE on one line, with a header only if its rule is not Life
     #[arg(long)]
     pub one_line: bool,

@@ -4,21 +4,25 @@ mod completions;
 mod convert;
 pub mod destination;
 mod engine;
+mod geometry;
 mod inspect;
 mod interrupt;
 mod list;
+mod merge;
 pub mod message;
 mod names;
 pub mod output;
 mod progress;
 pub mod quantity;
 mod run;
+mod search;
 mod selection;
 pub mod source;
 mod stdin;
 mod summary;
 mod table;
 mod thumbnail;
+mod transform;
 mod view;
 
 use std::process::ExitCode;
@@ -61,7 +65,7 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::parse_from(transform::join_crop(std::env::args_os())).command {
         Command::Convert(args) => convert::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Run(args) => run::run(args),

@@ -6,14 +6,14 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use lifekit::{Error, Universe};
+use lifekit::{Error, Format, Universe};
 
 use super::destination::{Destination, OutputArgs};
-use super::engine::EngineArgs;
 use super::message::{self, Usage, safe};
 use super::output::Output;
 use super::progress::Progress;
 use super::quantity::{self, grouped};
+use super::search::{self, SearchArgs};
 use super::source::{Item, SourceArgs, Sources};
 use super::summary::{self, Summary};
 use super::{interrupt, thumbnail};
@@ -51,7 +51,7 @@ pub struct Args {
     #[command(flatten)]
     reading: SourceArgs,
     #[command(flatten)]
-    engine: EngineArgs,
+    search: SearchArgs,
 }
 
 impl Args {
@@ -83,7 +83,7 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let destination = args.destination()?;
     let mut item = Sources::new(&args.reading).one(args.source.as_deref())?;
-    let mut universe = Universe::with_options(&item.pattern, &args.engine.options())
+    let mut universe = Universe::with_options(&item.pattern, &args.search.engine.options())
         .map_err(|error| item.failure(error))?;
     let frame = item.pattern.frame;
     interrupt::catch();
@@ -103,6 +103,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut out = Output::stdout();
     let shows_summary = destination.is_none() && args.every.is_none();
     if let Some(mut destination) = destination {
+        if destination.format() == Format::Apgcode {
+            let identity = args.search.identify(&item)?;
+            search::claim_apgcode(&mut item, &identity)?;
+        }
         destination.write(&item)?;
         destination.finish()?;
     }
