@@ -1,0 +1,123 @@
+//! Which cells a picture shows, and in which pixels.
+
+use super::PictureOptions;
+use crate::pattern::{CellSet, Raster, Rect};
+
+/// By default cells are as large as these allow.
+const USUAL_SIDE: u64 = 800;
+const LARGEST_USUAL_CELL: u64 = 16;
+const LONGEST_SIDE: u64 = 1 << 15;
+const MOST_PIXELS: u64 = 1 << 27;
+/// Smaller cells have no pixel to spare for a line, or for a gap that sets them apart.
+const SMALLEST_WITH_GRID: usize = 3;
+const SMALLEST_WITH_GAP: usize = 6;
+
+/// A picture is a grid of squares. Either a square is a cell, or it is a pixel.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub area: Rect,
+    /// A square is 2^`zoom` cells across.
+    pub zoom: u32,
+    /// A square is this many pixels across.
+    pub cell: usize,
+    pub columns: usize,
+    pub rows: usize,
+    /// The first row and column of each square's pixels, and the picture's last, are grid lines.
+    pub has_grid: bool,
+    /// The first row and column of each square's pixels are not the cell's: blank, or the grid's.
+    pub has_gap: bool,
+}
+
+impl Layout {
+    pub(super) fn new(area: Rect, options: &PictureOptions) -> Layout {
+        let area = Rect { width: area.width.max(1), height: area.height.max(1), ..area };
+        let margin = options.margin.unwrap_or(1 + area.width.max(area.height) / 32);
+        let area = Rect::spanning(
+            (area.x.saturating_sub_unsigned(margin), area.y.saturating_sub_unsigned(margin)),
+            (
+                area.right().saturating_add_unsigned(margin),
+                area.bottom().saturating_add_unsigned(margin),
+            ),
+        );
+        let (wanted, max_side) = match options.cell_size {
+            Some(size) => (size.into(), LONGEST_SIDE),
+            None => (
+                (USUAL_SIDE / area.width.max(area.height)).min(LARGEST_USUAL_CELL),
+                u64::from(options.max_side).clamp(2, LONGEST_SIDE),
+            ),
+        };
+        let squares = |zoom: u32| [area.width, area.height].map(|side| side.div_ceil(1 << zoom));
+        let fits = |zoom: u32, cell: u64| {
+            let [width, height] = squares(zoom).map(|side| side.saturating_mul(cell));
+            width.max(height) <= max_side && width * height <= MOST_PIXELS
+        };
+        let zoom = (0..63).find(|&zoom| fits(zoom, 1)).unwrap_or(63);
+        let cell = (1..=wanted.min(max_side)).rfind(|&cell| zoom == 0 && fits(0, cell));
+        let (cell, [columns, rows]) = (cell.unwrap_or(1) as usize, squares(zoom));
+        let has_grid = options.grid && cell >= SMALLEST_WITH_GRID;
+        let has_gap = has_grid || cell >= SMALLEST_WITH_GAP;
+        Layout {
+            area,
+            zoom,
+            cell,
+            columns: columns as usize,
+            rows: rows as usize,
+            has_grid,
+            has_gap,
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.columns * self.cell
+    }
+
+    pub(super) fn height(&self) -> usize {
+        self.rows * self.cell
+    }
+
+    /// The squares in view once the camera has moved by `travel` / `divisor` cells, and how many
+    /// pixels of the first column and row of them are out of sight.
+    pub(super) fn view(
+        &self,
+        cells: &CellSet,
+        travel: (i128, i128),
+        divisor: u64,
+    ) -> (Raster, (usize, usize)) {
+        let divisor = i128::from(divisor.max(1));
+        let start = |first: i64, travel: i128| {
+            let moved = i128::from(first).saturating_add(travel.div_euclid(divisor));
+            let hidden = travel.rem_euclid(divisor) * self.cell as i128 / divisor;
+            (moved.clamp(i64::MIN.into(), i64::MAX.into()) as i64, hidden as usize)
+        };
+        let ((x, hidden_x), (y, hidden_y)) =
+            (start(self.area.x, travel.0), start(self.area.y, travel.1));
+        let (columns, rows) = (self.columns + hidden_x.min(1), self.rows + hidden_y.min(1));
+        let mut raster = Raster::new(x, y, self.zoom, columns, rows);
+        cells.draw(&mut raster);
+        (raster, (hidden_x, hidden_y))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_area_gets_a_size_that_every_format_can_hold() {
+        let size = |width, height, cell_size, margin| {
+            let options = PictureOptions { cell_size, margin, ..PictureOptions::default() };
+            let layout = Layout::new(Rect { x: -(1 << 62), y: 0, width, height }, &options);
+            (layout.width(), layout.height(), layout.zoom)
+        };
+        assert_eq!(size(0, 0, None, None), (48, 48, 0));
+        assert_eq!(size(3, 3, None, None), (80, 80, 0));
+        assert_eq!(size(200, 100, None, Some(0)), (800, 400, 0));
+        assert_eq!(size(2048, 9, None, Some(0)), (2048, 9, 0));
+        assert_eq!(size(2049, 9, None, Some(0)), (1025, 5, 1));
+        assert_eq!(size(1 << 63, 1, None, Some(0)), (2048, 1, 52));
+        assert_eq!(size(1, 1, None, Some(u64::MAX)), (2048, 2048, 53));
+        assert_eq!(size(10_000, 1, Some(9), Some(0)), (30_000, 3, 0));
+        assert_eq!(size(1, 1, Some(u32::MAX), Some(0)), (11_585, 11_585, 0));
+        assert_eq!(size(2, 2, Some(0), Some(0)), (2, 2, 0));
+    }
+}

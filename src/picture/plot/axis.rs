@@ -1,0 +1,75 @@
+//! The range of an axis, and round numbers to mark on it.
+
+const MOST_STEPS: u128 = 8;
+/// The blank letters between two labels side by side.
+const LABEL_GAP: usize = 3;
+
+pub(super) struct Axis {
+    first: u128,
+    last: u128,
+    pub ticks: Vec<(u128, String)>,
+}
+
+impl Axis {
+    /// From `first` to `last`, with labels that fit side by side in so many letters.
+    pub(super) fn new(first: u128, last: u128, letters: usize) -> Axis {
+        let last = last.max(first + 1);
+        let fits = |ticks: &Vec<(u128, String)>| {
+            let longest = ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
+            ticks.len() * (longest + LABEL_GAP) <= letters
+        };
+        let ticks = steps(last - first).map(|step| ticks(first, last, step)).find(fits);
+        Axis { first, last, ticks: ticks.unwrap_or_default() }
+    }
+
+    /// From 0 to a round number that is at least `most`.
+    pub(super) fn from_zero(most: u128) -> Axis {
+        let step = steps(most).next().unwrap_or(1);
+        let last = most.max(1).div_ceil(step).saturating_mul(step);
+        Axis { first: 0, last, ticks: ticks(0, last, step) }
+    }
+
+    /// How far along a value lies, from 0 to 1.
+    pub(super) fn share(&self, value: u128) -> f64 {
+        (value.clamp(self.first, self.last) - self.first) as f64 / (self.last - self.first) as f64
+    }
+}
+
+/// Those of 1, 2, 5, 10, 20 and so on that cut a length into few enough parts.
+fn steps(length: u128) -> impl Iterator<Item = u128> {
+    let round = (0..38).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u128.pow(power)));
+    round.filter(move |&step| length.div_ceil(step) <= MOST_STEPS)
+}
+
+/// The multiples of `step`. If one is long, all are written like `2.5e9`, where that is shorter.
+fn ticks(first: u128, last: u128, step: u128) -> Vec<(u128, String)> {
+    let label = |value: u128| {
+        let (plain, short) = (value.to_string(), format!("{value:e}"));
+        if last >= 10_000_000 && short.len() < plain.len() { short } else { plain }
+    };
+    let values = (first.div_ceil(step)..=last / step).map(|count| count * step);
+    values.map(|value| (value, label(value))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_are_round_exact_and_apart() {
+        let labels = |axis: Axis| {
+            axis.ticks.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(labels(Axis::from_zero(0)), "0 1");
+        assert_eq!(labels(Axis::from_zero(319)), "0 50 100 150 200 250 300 350");
+        assert_eq!(labels(Axis::from_zero(21_000_000)), "0 5e6 1e7 1.5e7 2e7 2.5e7");
+        assert_eq!(labels(Axis::new(0, 1103, 90)), "0 200 400 600 800 1000");
+        assert_eq!(labels(Axis::new(7, 7, 90)), "7 8");
+        let late = 10_u128.pow(18);
+        assert_eq!(
+            labels(Axis::new(late - 1, late + 130, 90)),
+            "1e18 1000000000000000050 1000000000000000100"
+        );
+        assert_eq!(Axis::from_zero(u128::MAX).share(u128::MAX), 1.0);
+    }
+}
