@@ -4,6 +4,7 @@
 //! merely see the same dead cell stay apart, unless one of them alone would give birth there.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
 
@@ -83,37 +84,89 @@ impl Labelled {
         let span = self.spans.get(index).filter(|span| span.y == y && span.left <= x)?;
         Some((self.labels[index], span.state))
     }
+
+    fn join_neighbours(&mut self, sight: Sight, groups: &mut Groups) {
+        for dy in 0..=1 {
+            let join = |a: usize, b: usize| groups.join(self.labels[a], self.labels[b]);
+            near_pairs((&self.spans, &self.spans), sight.columns(dy), dy, join);
+        }
+        self.labels.iter_mut().for_each(|label| *label = groups.leader(*label));
+    }
+
+    /// The places that are next to cells of two groups. Groups that touch are joined instead.
+    fn places_between_groups(&self, sight: Sight, groups: &mut Groups) -> Vec<(i64, i64)> {
+        let mut places = Vec::new();
+        let mut visit = |a: usize, b: usize| {
+            if self.labels[a] == self.labels[b] {
+                return;
+            }
+            let (labels, a, b) = ((self.labels[a], self.labels[b]), self.spans[a], self.spans[b]);
+            let columns = (b.y - a.y < 2).then(|| sight.columns(b.y - a.y));
+            if columns
+                .is_some_and(|dx| b.right >= a.left + dx.start() && b.left <= a.right + dx.end())
+            {
+                return groups.join(labels.0, labels.1);
+            }
+            for x in a.left.max(b.left) - 1..=a.right.min(b.right) + 1 {
+                places.extend((b.y - 1..=a.y + 1).map(|y| (x, y)));
+            }
+        };
+        for dy in 0..=2 {
+            near_pairs((&self.spans, &self.spans), -2..=2, dy, &mut visit);
+        }
+        places.sort_unstable();
+        places.dedup();
+        places
+    }
+
+    /// Labels the next phase, and joins the groups that have a child in common.
+    fn handed_down(&self, spans: Vec<Span>, sight: Sight, groups: &mut Groups) -> Labelled {
+        let mut inherited = vec![None; spans.len()];
+        for dy in -1..=1 {
+            near_pairs((&spans, &self.spans), sight.columns(dy), dy, |child, parent| {
+                let label = self.labels[parent];
+                let earlier = inherited[child].replace(label).unwrap_or(label);
+                if earlier != label {
+                    groups.join(earlier, label);
+                }
+            });
+        }
+        let labels = inherited.into_iter().flatten().map(|label| groups.leader(label)).collect();
+        Labelled { spans, labels }
+    }
+}
+
+/// The cells of its 3 x 3 square that a cell's fate depends on.
+#[derive(Clone, Copy)]
+struct Sight(u16);
+
+impl Sight {
+    fn reaches(self, dx: i64, dy: i64) -> bool {
+        self.0 & bit_at(dx, dy) != 0
+    }
+
+    fn columns(self, dy: i64) -> RangeInclusive<i64> {
+        -i64::from(self.reaches(-1, dy))..=i64::from(self.reaches(1, dy))
+    }
 }
 
 /// The first phase, cut into objects.
 fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
     let (lab, cycle) = (phases.lab, phases.cycle);
     let automaton = lab.rule.automaton()?;
-    let sight = automaton.neighbours.mask() | CENTRE;
-    let neighbours = |pair: (&[Span], &[Span]), top: i64, visit: &mut dyn FnMut(usize, usize)| {
-        for dy in top..=1 {
-            let sees = |dx| i64::from(sight & bit_at(dx, dy) != 0);
-            near_pairs(pair, -sees(-1)..=sees(1), dy, &mut *visit);
-        }
-    };
+    let sight = Sight(automaton.neighbours.mask() | CENTRE);
     let first = spans(&cycle.start.cells)?;
     let (mut groups, mut contacts) = (Groups::new(first.len()), BTreeSet::new());
     let mut now = Labelled { spans: first.clone(), labels: (0..first.len()).collect() };
+    now.join_neighbours(sight, &mut groups);
     for (time, next) in (cycle.start.time..).zip(phases.from(1).take(cycle.period as usize)) {
-        let next = next?;
-        lab.spend_on(&next, 40)?;
-        let labels = &now.labels;
-        neighbours((&now.spans, &now.spans), 0, &mut |a, b| groups.join(labels[a], labels[b]));
         if groups.count == 1 {
             return Ok(vec![first]);
         }
-        let next = spans(&next)?;
-        let mut inherited = vec![None; next.len()];
-        neighbours((&next, &now.spans), -1, &mut |child, parent| {
-            groups.join(*inherited[child].get_or_insert(labels[parent]), labels[parent]);
-        });
-        for (x, y) in places_between_groups(&now, &mut groups) {
-            let around = square().filter(|&(dx, dy)| sight & bit_at(dx, dy) != 0);
+        let next = next?;
+        lab.spend_on(&next, 30)?;
+        for (x, y) in now.places_between_groups(sight, &mut groups) {
+            let around = square().filter(|&(dx, dy)| sight.reaches(dx, dy));
             let seen = around.filter_map(|(dx, dy)| {
                 let (label, state) = now.at(x + dx, y + dy)?;
                 (state == 1).then(|| (label, bit_at(dx, dy)))
@@ -122,30 +175,12 @@ fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
                 contacts.insert((lab.parity(time), by_group(seen, &mut groups)));
             }
         }
-        now = Labelled { spans: next, labels: inherited.into_iter().flatten().collect() };
+        now = now.handed_down(spans(&next)?, sight, &mut groups);
     }
     // The last phase is the first again, span for span.
     now.labels.iter().enumerate().for_each(|(span, &label)| groups.join(span, label));
     join_inhibitors(&contacts, &automaton.phases, &mut groups);
     Ok(groups.gather(first))
-}
-
-/// The places that are next to cells of two groups.
-fn places_between_groups(phase: &Labelled, groups: &mut Groups) -> Vec<(i64, i64)> {
-    let mut places = Vec::new();
-    for dy in 0..=2 {
-        near_pairs((&phase.spans, &phase.spans), -2..=2, dy, |a, b| {
-            if groups.leader(phase.labels[a]) != groups.leader(phase.labels[b]) {
-                let (a, b) = (phase.spans[a], phase.spans[b]);
-                for x in a.left.max(b.left) - 1..=a.right.min(b.right) + 1 {
-                    places.extend((b.y - 1..=a.y + 1).map(|y| (x, y)));
-                }
-            }
-        });
-    }
-    places.sort_unstable();
-    places.dedup();
-    places
 }
 
 /// Adds up the neighbours that belong to one group.

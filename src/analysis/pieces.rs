@@ -81,8 +81,11 @@ pub(super) fn near_pairs(
         while b.get(first).is_some_and(|other| (other.y, other.right) < (y, left)) {
             first += 1;
         }
-        let near = b[first..].iter().take_while(|other| other.y == y && other.left <= right);
-        (first..first + near.count()).for_each(|other| visit(index, other));
+        let mut next = first;
+        while b.get(next).is_some_and(|other| other.y == y && other.left <= right) {
+            visit(index, next);
+            next += 1;
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::cycle::Phases;
 use crate::error::Result;
-use crate::pattern::rows::{Strip, ones};
+use crate::pattern::rows::ones;
 use crate::pattern::{CellSet, Orientation};
 use crate::rule::hensel::orbit;
 use crate::rule::table::{Neighbours, Table};
@@ -22,7 +22,7 @@ pub struct RuleRange {
 
 /// The range among isotropic rules, and among Life-like ones, for a cycle whose own rule is
 /// isotropic, has two states, and has no B0.
-pub(super) fn ranges(phases: &Phases) -> Result<[Option<RuleRange>; 2]> {
+pub(super) fn ranges(phases: &Phases, modulus: u64) -> Result<[Option<RuleRange>; 2]> {
     static CLASSES: LazyLock<[Vec<Table>; 2]> = LazyLock::new(|| {
         let mut orbits: Vec<Table> = Vec::new();
         for cells in 0..512 {
@@ -41,7 +41,8 @@ pub(super) fn ranges(phases: &Phases) -> Result<[Option<RuleRange>; 2]> {
     }
     let mut seen = [false; 512];
     seen[0] = true;
-    for phase in phases.all() {
+    // Later phases are these turned, which makes no difference to an isotropic rule.
+    for phase in phases.all().take(modulus as usize) {
         let phase = phase?;
         lab.spend_on(&phase, 15)?;
         note_mirrored_neighbourhoods(&phase, &mut seen)?;
@@ -61,24 +62,31 @@ pub(super) fn ranges(phases: &Phases) -> Result<[Option<RuleRange>; 2]> {
 
 /// Marks every neighbourhood that has a cell in it, flipped left to right as strips hold it.
 fn note_mirrored_neighbourhoods(cells: &CellSet, seen: &mut [bool; 512]) -> Result<()> {
-    let (rows, mut columns, mut next_row) = (cells.rows()?, Vec::new(), i64::MIN);
-    for row in rows.strips().chunk_by(|a, b| { a.y } == { b.y }) {
+    let (strips, mut next_row) = (cells.rows()?.strips(), i64::MIN);
+    let (mut near, mut columns) = (0..0, Vec::<(i64, [u128; 3])>::new());
+    for row in strips.chunk_by(|a, b| { a.y } == { b.y }) {
         for y in next_row.max(row[0].y - 1)..=row[0].y + 1 {
-            // Each column holds three rows of 66 cells: a strip, and the two cells before it.
-            columns.clear();
-            for &Strip { x, y: strip_y, bits, .. } in rows.between(y - 1, y + 1) {
-                let line = (strip_y - y + 1) as usize;
-                columns.push((x, line, u128::from(bits) << 2));
-                columns.extend((bits >> 62 != 0).then_some((x + 64, line, u128::from(bits >> 62))));
+            near.start += strips[near.start..].iter().take_while(|strip| strip.y < y - 1).count();
+            near.end += strips[near.end..].iter().take_while(|strip| strip.y <= y + 1).count();
+            // A column holds three lines of 66 cells: a strip, and the two cells before it.
+            let mut add = |x: i64, line: i64, bits: u128| {
+                let index = columns.partition_point(|column| column.0 < x);
+                if columns.get(index).is_none_or(|column| column.0 != x) {
+                    columns.insert(index, (x, [0; 3]));
+                }
+                columns[index].1[line as usize] |= bits;
+            };
+            for strip in &strips[near.clone()] {
+                add(strip.x, strip.y - y + 1, u128::from(strip.bits) << 2);
+                if strip.bits >> 62 != 0 {
+                    add(strip.x + 64, strip.y - y + 1, u128::from(strip.bits >> 62));
+                }
             }
-            columns.sort_unstable_by_key(|column| column.0);
-            for column in columns.chunk_by(|a, b| a.0 == b.0) {
-                let mut lines = [0; 3];
-                column.iter().for_each(|&(_, line, bits)| lines[line] |= bits);
-                let any = lines[0] | lines[1] | lines[2];
+            for (_, [above, middle, below]) in columns.drain(..) {
+                let any = above | middle | below;
                 for bit in ones((any | any >> 1 | any >> 2) as u64) {
-                    let [above, middle, below] = lines.map(|line| (line >> bit) as usize & 7);
-                    seen[above << 6 | middle << 3 | below] = true;
+                    let three = |line: u128| (line >> (bit & 63)) as usize & 7;
+                    seen[three(above) << 6 | three(middle) << 3 | three(below)] = true;
                 }
             }
         }

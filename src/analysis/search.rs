@@ -28,11 +28,18 @@ use crate::error::{Error, Result};
 use crate::pattern::Rect;
 
 const DEFAULT_GENERATIONS: u64 = 1 << 17;
-const DEFAULT_BUDGET: u64 = 4_000_000_000;
+const DEFAULT_BUDGET: u64 = 3_000_000_000;
 /// Up to here every generation is looked at, as most periods are short.
 const FIRST_ROUND: u64 = 64;
-/// Until here, a pattern whose box has stopped growing is taken to be on its way to a cycle.
-const SURVEY_ANYWAY: u64 = 4096;
+/// Before this, a pattern whose box is not growing is taken to be on its way to a cycle. After
+/// it, one whose box is growing is taken to be far from one.
+const MATURE: u64 = 4096;
+/// A box is growing if it gains a cell in this many generations.
+const SLOWEST_GROWTH: u64 = 16;
+/// The same for the slowest movement of a box that counts.
+const SLOWEST_DRIFT: u64 = 128;
+/// The steps of a round in which nothing is expected to come back.
+const HASTY_STEPS: u64 = 4;
 
 enum Verdict {
     Cycle(Cycle),
@@ -49,8 +56,8 @@ struct Search<'a> {
     /// The greatest width and height: before the last round, and until now.
     sizes: [(u64, u64); 2],
     surveyor: Surveyor,
-    /// Where the pattern was active at the last survey, and when that was.
-    activity: Option<(Rect, u64)>,
+    /// The last survey's time, and its boxes around all that was active and all but ships.
+    surveyed: (u64, [Option<Rect>; 2]),
     watches: Vec<Watch>,
 }
 
@@ -62,11 +69,11 @@ pub(super) fn identify(lab: &Lab, start: Frame, max_generations: Option<u64>) ->
         populations: Vec::new(),
         sizes: [(0, 0); 2],
         surveyor: Surveyor::default(),
-        activity: start.cells.bounds().map(|bounds| (bounds, 0)),
+        surveyed: (0, [start.cells.bounds(); 2]),
         watches: Vec::new(),
     };
     lab.set_budget(max_generations.is_none().then_some(DEFAULT_BUDGET));
-    let verdict = match search.run(&start, max_generations.unwrap_or(DEFAULT_GENERATIONS)) {
+    let verdict = match search.run(&start, max_generations) {
         Err(Error::Cancelled) if lab.is_exhausted() => None,
         Err(Error::Limit(_)) if max_generations.is_none() => None,
         verdict => verdict?,
@@ -84,58 +91,58 @@ pub(super) fn identify(lab: &Lab, start: Frame, max_generations: Option<u64>) ->
 }
 
 impl Search<'_> {
-    fn run(&mut self, start: &Frame, horizon: u64) -> Result<Option<Verdict>> {
+    fn run(&mut self, start: &Frame, max_generations: Option<u64>) -> Result<Option<Verdict>> {
+        let horizon = max_generations.unwrap_or(DEFAULT_GENERATIONS);
         let mut run = self.lab.run(start)?;
         let mut frame = run.frame_at(0)?;
         self.observe(&frame, horizon)?;
         loop {
-            let begin = frame.time;
+            let (begin, is_last) = (frame.time, frame.time == horizon);
             self.milestones.push(frame.clone());
-            if let Some(fate) = self.begin_round(&frame, begin == horizon)? {
+            let (before, now) = (self.sizes[0], self.sizes[1]);
+            let gain = (now.0 - before.0).max(now.1 - before.1);
+            let is_growing = self.milestones.len() > 2 && gain >= begin / SLOWEST_GROWTH;
+            self.sizes[0] = now;
+            self.watches.clear();
+            if (is_growing || is_last || begin >= MATURE)
+                && !self.lab.is_bounded()
+                && let Some(fate) = self.survey(&frame)?
+            {
                 return Ok(Some(Verdict::Fate(fate)));
             }
-            let stride = if begin == 0 { FIRST_ROUND } else { begin.isqrt().next_power_of_two() };
-            // One baby step more than needed, so that rounds start in different phases.
-            let babies = begin + 1..=begin.saturating_add(stride + 1);
-            let end = begin.saturating_mul(2).max(*babies.end()).min(horizon);
-            let giants = (*babies.end()..end).step_by(stride as usize).skip(1);
-            let mut times = babies.chain(giants);
-            // The round at the horizon is there for its baby steps, which look back.
-            let last = if begin == horizon { begin.saturating_add(stride) } else { end };
-            while frame.time < last {
-                frame = run.frame_at(times.next().unwrap_or(last).min(last))?;
+            let is_hasty = max_generations.is_none()
+                && (is_growing && begin >= MATURE && self.watches.is_empty());
+            for time in schedule(begin, horizon, is_hasty) {
+                frame = run.frame_at(time)?;
                 if let Some(verdict) = self.observe(&frame, horizon)? {
                     return Ok(Some(verdict));
                 }
             }
-            if begin == horizon {
+            if is_last {
                 return Ok(None);
             }
         }
     }
 
     /// Looks for ash, and chooses what to watch during the round.
-    fn begin_round(&mut self, frame: &Frame, is_last: bool) -> Result<Option<Fate>> {
-        let [before, now] = self.sizes;
-        self.sizes[0] = now;
-        self.watches.clear();
-        let is_worthwhile = frame.time > 0 && now != before || frame.time >= SURVEY_ANYWAY;
-        if self.lab.is_bounded() || !(is_worthwhile || is_last) {
-            return Ok(None);
-        }
+    fn survey(&mut self, frame: &Frame) -> Result<Option<Fate>> {
         let parts = self.surveyor.survey(self.lab, frame)?;
         if let Some(fate) = Fate::of_ash(self.lab, frame, &parts)? {
             return Ok(Some(fate));
         }
-        if parts.iter().any(Part::is_ship)
-            && let Some(window) = bounds(&parts, |part| !part.is_ship())
+        let boxes = [bounds(&parts, Part::is_active), bounds(&parts, |part| !part.is_ship())];
+        let (time, earlier) = std::mem::replace(&mut self.surveyed, (frame.time, boxes));
+        let [active, resident] = [0, 1].map(|index| {
+            let drift = Drift::between(earlier[index]?, boxes[index]?, frame.time - time);
+            Some((boxes[index]?, drift))
+        });
+        if let Some((window, drift)) = resident
+            && (frame.time < MATURE || !drift.is_outward())
+            && parts.iter().any(Part::is_ship)
         {
             self.watches.push(Watch::new(Focus::Window(widened(window, 4))));
         }
-        if let Some(active) = bounds(&parts, Part::is_active)
-            && let Some((earlier, time)) = self.activity.replace((active, frame.time))
-            && has_travelled(earlier, active, frame.time - time)
-        {
+        if active.is_some_and(|(_, drift)| drift.is_onward()) {
             self.watches.push(Watch::new(Focus::Unfamiliar(self.surveyor.familiar.clone())));
         }
         Ok(None)
@@ -250,11 +257,65 @@ fn first_frame(
     lab.evolve(&before, after)
 }
 
-/// Whether both edges of a box have moved the same way, at the pace of the slowest puffers.
-fn has_travelled(from: Rect, to: Rect, elapsed: u64) -> bool {
-    let least = i128::from(elapsed / 128).max(1);
-    let moved = |from: i64, to: i64| (i128::from(to) - i128::from(from)) / least;
-    let together = |a: i128, b: i128| a.signum() * b.signum() > 0;
-    together(moved(from.x, to.x), moved(from.right(), to.right()))
-        || together(moved(from.y, to.y), moved(from.bottom(), to.bottom()))
+/// The times to look at in the round that starts at `begin`.
+fn schedule(begin: u64, horizon: u64, is_hasty: bool) -> impl Iterator<Item = u64> {
+    let (babies, stride) = match begin {
+        0 => (FIRST_ROUND, FIRST_ROUND),
+        _ if is_hasty => (0, begin / HASTY_STEPS),
+        _ => (begin.isqrt().next_power_of_two(), begin.isqrt().next_power_of_two()),
+    };
+    // One baby step more than needed, so that rounds start in different phases.
+    let last_baby = begin.saturating_add(babies + 1);
+    // The round at the horizon is there for its baby steps, which look back.
+    let end = match begin {
+        _ if begin == horizon => last_baby,
+        _ => (begin.saturating_mul(2) | 1).max(last_baby).min(horizon),
+    };
+    let giants = (last_baby..end).step_by(stride as usize);
+    (begin + 1..last_baby.min(end)).chain(giants).chain([end])
+}
+
+/// Which way the two edges of a box have moved, in x and in y: -1, 0 or 1.
+#[derive(Clone, Copy)]
+struct Drift([(i128, i128); 2]);
+
+impl Drift {
+    fn between(from: Rect, to: Rect, elapsed: u64) -> Drift {
+        let least = i128::from(elapsed / SLOWEST_DRIFT).max(1);
+        let way = |from: i64, to: i64| ((i128::from(to) - i128::from(from)) / least).signum();
+        Drift([
+            (way(from.x, to.x), way(from.right(), to.right())),
+            (way(from.y, to.y), way(from.bottom(), to.bottom())),
+        ])
+    }
+
+    fn is_onward(self) -> bool {
+        self.0.iter().any(|(first, last)| first * last > 0)
+    }
+
+    fn is_outward(self) -> bool {
+        self.0.iter().any(|&(first, last)| first < 0 || last > 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_times_of_the_schedule_catch_every_cycle_within_the_horizon() {
+        for horizon in (0..140).chain([255, 256, 300, 1000]) {
+            let mut times = vec![0];
+            while let Some(&begin) = times.last().filter(|&&time| time <= horizon) {
+                times.extend(schedule(begin, horizon, false));
+            }
+            assert!(times.is_sorted_by(|a, b| a < b));
+            for period in 1..=horizon {
+                let settled = times.iter().filter(|&&time| time >= horizon - period);
+                let mut phases: Vec<u64> = settled.map(|time| time % period).collect();
+                phases.sort_unstable();
+                assert!(phases.windows(2).any(|pair| pair[0] == pair[1]), "{period} in {horizon}");
+            }
+        }
+    }
 }

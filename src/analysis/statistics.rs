@@ -75,7 +75,7 @@ impl Statistics {
         // Where the background flashes, every cell of the plane changes.
         let (heat, activity) = if lab.beat == 1 { changes(phases)? } else { (None, None) };
         let is_square = lab.rule.automaton()?.neighbours != Neighbours::Hexagonal;
-        let [isotropic_rules, life_like_rules] = ranges(phases)?;
+        let [isotropic_rules, life_like_rules] = ranges(phases, modulus)?;
         Ok(Statistics {
             modulus: (!lab.is_bounded()).then_some(modulus),
             heat,
@@ -104,6 +104,9 @@ fn changes(phases: &Phases) -> Result<(Option<f64>, Option<Activity>)> {
     let mut strict = rotor.clone();
     let is_prime = |&number: &u64| divisors(number).len() == 2;
     for prime in divisors(cycle.period).into_iter().filter(is_prime) {
+        if prime == cycle.period {
+            break;
+        }
         let (differing, _) = differing_after(phases, cycle.period / prime)?;
         strict.iter_mut().for_each(|(place, bits)| *bits &= differing.get(place).unwrap_or(&0));
     }

@@ -18,7 +18,7 @@ use crate::pattern::{CellSet, Rect};
 struct Pass {
     reach: i64,
     longest_period: u64,
-    /// After this many new shapes have failed to repeat, the pass tries no more.
+    /// After this many new shapes have failed to repeat, the pass tries no more. It grows with time.
     patience: usize,
 }
 
@@ -31,7 +31,9 @@ const PASSES: [Pass; 4] = [
 /// No shape of more spans than this is tried alone.
 const LARGEST_SHAPE: usize = 2000;
 /// The work of grouping a span with its neighbours and looking up its shape.
-pub(super) const WORK_A_SPAN: u64 = 60;
+pub(super) const WORK_A_SPAN: u64 = 70;
+/// With more spans than this left unexplained, a wider pass is no use.
+const MOST_ACTIVE: usize = 50_000;
 
 /// How a part repeats.
 #[derive(Clone, Copy, Debug)]
@@ -105,15 +107,17 @@ impl Surveyor {
         lab.spend_on(&frame.cells, WORK_A_SPAN)?;
         let spans = spans(&frame.cells)?;
         let mut parts = within_reach(&spans, 1);
-        let mut motions: Vec<Option<Motion>> = vec![None; spans.len()];
+        // For each span, the index of its motion.
+        let (mut owners, mut motions) = (vec![None; spans.len()], Vec::new());
         for (index, pass) in PASSES.iter().enumerate() {
-            if motions.iter().all(Option::is_some) {
+            let active = owners.iter().filter(|owner| owner.is_none()).count();
+            if active == 0 || index > 0 && active > MOST_ACTIVE {
                 break;
             }
             lab.spend(spans.len() as u64 * (WORK_A_SPAN + 5 * pass.reach as u64))?;
             let mut groups = within_reach(&spans, pass.reach).gather(0..spans.len());
             groups.retain(|group| {
-                group.len() <= LARGEST_SHAPE && group.iter().any(|&span| motions[span].is_none())
+                group.len() <= LARGEST_SHAPE && group.iter().any(|&span| owners[span].is_none())
             });
             let piece = |group: &Vec<usize>| group.iter().map(|&span| spans[span]).collect();
             let (origins, shapes): (Vec<_>, Vec<_>) =
@@ -122,14 +126,14 @@ impl Surveyor {
             for ((group, origin), shape) in groups.iter().zip(origins).zip(&shapes) {
                 let Some(&Some(motion)) = tried.get(shape) else { continue };
                 for &span in group {
-                    motions[span] =
-                        Some(Motion { octagon: motion.octagon.moved(origin), ..motion });
+                    owners[span] = Some(motions.len());
                     parts.join(group[0], span);
                 }
+                motions.push(Motion { octagon: motion.octagon.moved(origin), ..motion });
             }
         }
         let part = |group: Vec<usize>| Part {
-            motion: motions[group[0]],
+            motion: owners[group[0]].map(|owner| motions[owner]),
             spans: group.into_iter().map(|span| spans[span]).collect(),
         };
         Ok(parts.gather(0..spans.len()).into_iter().map(part).collect())
@@ -150,7 +154,8 @@ impl Surveyor {
         }
         let mut new: Vec<_> = counts.into_iter().collect();
         new.sort_unstable_by_key(|&(shape, count)| (Reverse(count), shape.len(), shape));
-        let Pass { longest_period, mut patience, .. } = PASSES[pass];
+        let Pass { longest_period, patience, .. } = PASSES[pass];
+        let mut patience = patience * (1 + (time / 1024).min(7) as usize);
         for (shape, _) in new {
             let start = Frame { cells: cells_of(shape.iter().copied())?, time };
             let learn = |phase: &CellSet| {

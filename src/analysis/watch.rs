@@ -43,7 +43,7 @@ impl Watch {
                 (fingerprint(strips.iter().map(|strip| strip.within(*window)), (0, 0)), (0, 0))
             }
             Focus::Unfamiliar(familiar) => {
-                lab.spend_on(&frame.cells, WORK_A_SPAN / 2)?;
+                lab.spend_on(&frame.cells, WORK_A_SPAN)?;
                 let mut islands = islands(&frame.cells)?;
                 islands.retain(|island| !familiar.contains(&hash(island)));
                 let spans = islands.concat();
