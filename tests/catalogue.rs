@@ -15,7 +15,7 @@ fn every_entry_claims_just_what_it_does_and_names_its_object() {
     let mut count = 0;
     for (name, pattern, identity) in identified() {
         assert_eq!(pattern.metadata.claims, identity.claims(), "{name}");
-        if ![Kind::Ash, Kind::Empty, Kind::Unknown].contains(&identity.kind) {
+        if identity.object.is_some() || identity.kind == Kind::Gun {
             assert_eq!(identity.settles_at, Some(0), "{name}");
         }
         if let Some(object) = &identity.object {

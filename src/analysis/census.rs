@@ -13,7 +13,7 @@ use super::lab::{Frame, Lab};
 use super::object::Object;
 use super::pieces::{Groups, Span, cells_of, near_pairs, shape_of, spans};
 use crate::error::Result;
-use crate::rule::table::{CENTRE, Table, bit_at, square};
+use crate::rule::table::{CENTRE, Table, bit_at};
 
 /// Objects with their numbers, the commonest first.
 pub(super) type Census = Vec<(Object, u64)>;
@@ -68,9 +68,11 @@ fn merged(mut census: Census) -> Census {
     census
 }
 
-/// A dead cell that several groups see and that stays dead: the parity of the generation, and the
-/// neighbours that each group has there.
-type Contact = (u64, Vec<(usize, u16)>);
+/// A group, and the neighbours of some place that belong to it.
+type Share = (usize, u16);
+
+/// A cell that stays dead among three groups or more, with the parity of the generation.
+type Contact = (u64, Vec<Share>);
 
 /// One phase, each of whose spans is labelled with a span of the first phase that it comes from.
 struct Labelled {
@@ -79,10 +81,25 @@ struct Labelled {
 }
 
 impl Labelled {
-    fn at(&self, x: i64, y: i64) -> Option<(usize, u8)> {
-        let index = self.spans.partition_point(|span| (span.y, span.right) < (y, x));
-        let span = self.spans.get(index).filter(|span| span.y == y && span.left <= x)?;
-        Some((self.labels[index], span.state))
+    /// Lists the live neighbours of a place by label, and says whether the place itself is dead.
+    fn neighbours(&self, x: i64, y: i64, sight: Sight, shares: &mut Vec<Share>) -> bool {
+        shares.clear();
+        for dy in [0, -1, 1] {
+            let (row, columns) = (y + dy, sight.columns(dy));
+            let (left, right) = (x + columns.start(), x + columns.end());
+            let first = self.spans.partition_point(|span| (span.y, span.right) < (row, left));
+            let near =
+                self.spans[first..].iter().take_while(|span| span.y == row && span.left <= right);
+            for (span, &label) in near.zip(&self.labels[first..]) {
+                let seen = span.left.max(left)..=span.right.min(right);
+                let cells = seen.fold(0, |cells, column| cells | bit_at(column - x, dy));
+                if cells & CENTRE != 0 {
+                    return false;
+                }
+                shares.extend((span.state == 1).then_some((label, cells)));
+            }
+        }
+        true
     }
 
     fn join_neighbours(&mut self, sight: Sight, groups: &mut Groups) {
@@ -159,6 +176,7 @@ fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
     let (mut groups, mut contacts) = (Groups::new(first.len()), BTreeSet::new());
     let mut now = Labelled { spans: first.clone(), labels: (0..first.len()).collect() };
     now.join_neighbours(sight, &mut groups);
+    let mut shares = Vec::new();
     for (time, next) in (cycle.start.time..).zip(phases.from(1).take(cycle.period as usize)) {
         if groups.count == 1 {
             return Ok(vec![first]);
@@ -166,13 +184,17 @@ fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
         let next = next?;
         lab.spend_on(&next, 30)?;
         for (x, y) in now.places_between_groups(sight, &mut groups) {
-            let around = square().filter(|&(dx, dy)| sight.reaches(dx, dy));
-            let seen = around.filter_map(|(dx, dy)| {
-                let (label, state) = now.at(x + dx, y + dy)?;
-                (state == 1).then(|| (label, bit_at(dx, dy)))
-            });
-            if now.at(x, y).is_none() {
-                contacts.insert((lab.parity(time), by_group(seen, &mut groups)));
+            if !now.neighbours(x, y, sight, &mut shares) {
+                continue;
+            }
+            add_up(&mut shares, &mut groups);
+            let gives_birth = |cells| automaton.phases[lab.parity(time) as usize].contains(cells);
+            match shares[..] {
+                [(a, ours), (b, theirs)] if gives_birth(ours) || gives_birth(theirs) => {
+                    groups.join(a, b);
+                }
+                [_, _, _, ..] => drop(contacts.insert((lab.parity(time), shares.clone()))),
+                _ => {}
             }
         }
         now = now.handed_down(spans(&next)?, sight, &mut groups);
@@ -183,17 +205,14 @@ fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
     Ok(groups.gather(first))
 }
 
-/// Adds up the neighbours that belong to one group.
-fn by_group(seen: impl Iterator<Item = (usize, u16)>, groups: &mut Groups) -> Vec<(usize, u16)> {
-    let mut shares: Vec<(usize, u16)> = Vec::new();
-    for (label, cells) in seen {
-        let leader = groups.leader(label);
-        match shares.iter_mut().find(|share| share.0 == leader) {
-            Some(share) => share.1 |= cells,
-            None => shares.push((leader, cells)),
-        }
-    }
-    shares
+/// Leaves one share for each group.
+fn add_up(shares: &mut Vec<Share>, groups: &mut Groups) {
+    shares.iter_mut().for_each(|share| share.0 = groups.leader(share.0));
+    shares.sort_unstable();
+    shares.dedup_by(|next, kept| {
+        kept.1 |= if next.0 == kept.0 { next.1 } else { 0 };
+        next.0 == kept.0
+    });
 }
 
 /// Joins each group that would give birth on its own to one that keeps it from doing so.
@@ -204,7 +223,8 @@ fn join_inhibitors(contacts: &BTreeSet<Contact>, tables: &[Table; 2], groups: &m
         let before = groups.count;
         for (parity, seen) in contacts {
             let gives_birth = |cells| tables[*parity as usize].contains(cells);
-            let mut shares = by_group(seen.iter().copied(), groups);
+            let mut shares = seen.clone();
+            add_up(&mut shares, groups);
             let Some(index) = shares.iter().position(|share| gives_birth(share.1)) else {
                 continue;
             };

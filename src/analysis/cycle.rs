@@ -9,7 +9,7 @@ use crate::pattern::{CellSet, Rect};
 /// The most strips kept of one cycle's phases (13 MB). A larger one is run again for each pass.
 const MOST_STRIPS_KEPT: usize = 1 << 19;
 /// The most cells, summed over its phases, of a cycle that is looked at phase by phase.
-const MOST_CELLS_STUDIED: u128 = 1 << 27;
+const MOST_CELLS_STUDIED: u128 = 1 << 26;
 
 /// Cells that are known to return after `period` generations, and no sooner, moved by `shift`.
 #[derive(Clone, Debug)]

@@ -200,7 +200,7 @@ pub struct Identity {
     /// The population of a cycle or of ash, at `settles_at`.
     pub final_population: Option<u128>,
     /// A cycle in its canonical form. It is left out, like the statistics and the census, if the
-    /// population times the period passes 2^27.
+    /// population times the period passes 2^26.
     pub object: Option<Object>,
     /// The figures of a cycle.
     pub statistics: Option<Statistics>,

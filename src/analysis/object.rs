@@ -5,7 +5,7 @@ use super::identity::{Kind, Speed};
 use super::symmetry::Symmetries;
 use crate::error::Result;
 use crate::format::apgcode::wechsler;
-use crate::pattern::rows::{Strip, ones};
+use crate::pattern::rows::Strip;
 use crate::pattern::{CellSet, Orientation, Pattern};
 use crate::rule::Rule;
 
@@ -170,13 +170,26 @@ fn lengths(cells: &CellSet) -> Result<[[u64; 2]; 2]> {
             words.clear();
             words.extend(band.iter().map(|strip| (strip.x, strip.bits)));
             words.sort_unstable_by_key(|word| word.0);
-            let mut columns = words.chunk_by(|a, b| a.0 == b.0).flat_map(|stack| {
+            let (mut ends, mut inner) = (None, 0);
+            for stack in words.chunk_by(|a, b| a.0 == b.0) {
                 let occupied = stack.iter().fold(0, |bits, word| bits | word.1);
-                ones(occupied).map(|bit| stack[0].0 + i64::from(bit))
-            });
-            let first = columns.next().unwrap_or_default();
-            let (last, inner) = columns
-                .fold((first, 1), |(last, inner), x| (x, inner + 1 + gap(x.abs_diff(last) - 1)));
+                // Within half a word, a gap takes one character, or two from four columns up.
+                for (x, bits) in [(0, occupied & 0xffff_ffff), (32, occupied >> 32)] {
+                    let Some(highest) = bits.checked_ilog2() else { continue };
+                    let x = stack[0].0 + x;
+                    let (left, right) =
+                        (x + i64::from(bits.trailing_zeros()), x + i64::from(highest));
+                    let after_gap = bits & !(bits << 1);
+                    let after_long_gap = after_gap & !(bits << 2 | bits << 3 | bits << 4);
+                    let characters =
+                        bits.count_ones() + after_gap.count_ones() + after_long_gap.count_ones()
+                            - 2;
+                    inner += u64::from(characters)
+                        + ends.map_or(0, |(_, last)| gap(left.abs_diff(last) - 1));
+                    ends = Some((ends.map_or(left, |(first, _)| first), right));
+                }
+            }
+            let (first, last) = ends.unwrap_or_default();
             let leading = [first.abs_diff(bounds.x), last.abs_diff(bounds.right())];
             lengths = [0, 1].map(|flip| lengths[flip].saturating_add(inner + gap(leading[flip])));
         }
@@ -198,7 +211,7 @@ mod tests {
 
         #[test]
         fn the_measured_length_is_that_of_the_text(
-            places in prop::collection::vec((-130..130_i64, -9..9_i64), 1..12),
+            places in prop::collection::vec((-130..130_i64, -9..9_i64), 1..60),
         ) {
             use Orientation::{FlipX, FlipY, Identity, Rotate180};
             let cells = CellSet::from_cells(places).unwrap();

@@ -1,0 +1,4 @@
+//! `lifekit inspect`, and the analysis behind it.
+
+mod command;
+mod verdicts;
