@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 use std::iter;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use lifekit::{Format, Identity, Kind};
 
-use super::destination::{self, Destination, OutputArgs, Unwritten};
+use super::destination::{self, Destination, OutputArgs, Target, Unwritten};
+use super::film::Film;
 use super::message::{self, Failure, Usage};
 use super::search::{self, SearchArgs};
 use super::selection::batch::{self, Event};
@@ -22,6 +24,8 @@ Examples:
   lifekit convert gosper --to cells                to standard output
   lifekit convert collection/ -o all.toml          many files into one library
   lifekit convert all.toml -o out/ --to mc         a library into a folder
+  lifekit convert pulsar pulsar.png --grid         a picture; also .svg
+  lifekit convert gosper gosper.gif --theme dark   one period, as a loop
   lifekit convert x.rle --rotate 90 --translate 10,-4
   lifekit convert glider block@8,9 --merge         a collision
   lifekit convert collection/ -o all.toml --unique --annotate
@@ -72,15 +76,15 @@ impl Args {
 
     /// Whether the command line asks for a collection. `convert SOURCE OUTPUT` is otherwise about
     /// one pattern, since most programs read only the first of a file.
-    fn converts_all(&self, output: Option<&Path>, format: Format) -> bool {
+    fn converts_all(&self, output: Option<&Path>, target: Target) -> bool {
         let streams = self.paths.first().is_some_and(|source| source == "-")
             || self.writing.one_line
             || self.reading.count.is_some();
         self.output.is_some()
             || self.selection.is_active()
             || output.is_some_and(destination::is_folder)
-            || matches!(format, Format::Toml | Format::Apgcode)
-            || streams && format.holds_many()
+            || matches!(target, Target::Text(Format::Toml | Format::Apgcode))
+            || streams && target.holds_many()
     }
 
     /// Shapes a pattern as far as can be done without knowing what it is.
@@ -95,7 +99,8 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (inputs, output) = args.inputs_and_output()?;
     let destination = Destination::new(output, &args.writing, args.reading.limits(), inputs)?;
-    if args.annotate && destination.format() != Format::Toml {
+    args.writing.picture.check(Some(destination.target()), false)?;
+    if args.annotate && destination.target() != Target::Text(Format::Toml) {
         return Err(Usage("--annotate needs a TOML library as the output".into()).into());
     }
     if args.output.is_none() {
@@ -104,7 +109,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let sources = Sources::new(&args.reading);
     let only = if args.merge {
         Some(merge::merge(&sources, inputs, args.writing.frame)?)
-    } else if args.converts_all(output, destination.format()) {
+    } else if args.converts_all(output, destination.target()) {
         None
     } else {
         let source = inputs.first().map(OsString::as_os_str);
@@ -150,7 +155,10 @@ struct Conversion<'a> {
 impl Conversion<'_> {
     /// Whether what is written depends on what the transformed pattern is.
     fn writes_findings(&self) -> bool {
-        self.args.annotate || self.destination.format() == Format::Apgcode
+        match self.destination.target() {
+            Target::GIF => self.args.writing.picture.frames != Some(NonZeroU64::MIN),
+            target => self.args.annotate || target == Target::Text(Format::Apgcode),
+        }
     }
 
     /// Goes on past whatever concerns only this pattern.
@@ -172,7 +180,7 @@ impl Conversion<'_> {
     }
 
     fn write(&mut self, mut item: Item, identity: Option<Identity>) -> Result<(), Unwritten> {
-        let Args { transforms, search, .. } = self.args;
+        let Args { transforms, search, writing, .. } = self.args;
         item.warn();
         if identity.as_ref().is_some_and(|identity| !self.selection.keeps(&item.pattern, identity))
         {
@@ -189,6 +197,12 @@ impl Conversion<'_> {
             Some(identity) => identity,
             None => search.identify(&item).map_err(Unwritten::Skipped)?,
         };
+        if self.destination.target() == Target::GIF {
+            let film =
+                Film::of(&item.pattern, &identity, &writing.picture, search.engine.options());
+            let film = film.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
+            return self.destination.write_or_film(&item, Some(&film));
+        }
         if self.args.annotate {
             annotate(&mut item, &identity);
         } else {

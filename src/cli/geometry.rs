@@ -90,13 +90,16 @@ pub fn is_uniform(rule: &Rule) -> bool {
     grid_of(rule).is_none_or(|grid| grid.starts_with('T'))
 }
 
+pub fn swaps_sides(orientation: Orientation) -> bool {
+    orientation.apply(1, 0).0 == 0
+}
+
 /// Whether a pattern is known to evolve as before after this [`turn`], on its grid too.
 pub fn is_symmetry(orientation: Orientation, rule: &Rule) -> bool {
-    let swaps_sides = orientation.apply(1, 0).0 == 0;
     let fits_grid = grid_of(rule).zip(rule.grid_size()).is_none_or(|(grid, (width, height))| {
         grid.starts_with(['P', 'T'])
             && !grid.contains(['+', '-'])
-            && (width == height || !swaps_sides)
+            && (width == height || !swaps_sides(orientation))
     });
     orientation == Orientation::Identity || fits_grid && orientation.is_symmetry_of(rule)
 }

@@ -3,7 +3,10 @@
 mod completions;
 mod convert;
 pub mod destination;
+mod diff;
+mod drawing;
 mod engine;
+mod film;
 mod geometry;
 mod inspect;
 mod interrupt;
@@ -15,6 +18,7 @@ pub mod output;
 mod progress;
 pub mod quantity;
 mod run;
+mod schedule;
 mod search;
 mod selection;
 pub mod source;
@@ -36,9 +40,11 @@ Sources:
 
 Examples:
   lifekit convert x.rle x.toml
+  lifekit convert gosper gosper.gif
   lifekit inspect --period x.rle
   lifekit run acorn -g 5206
-  lifekit view gosper";
+  lifekit view gosper
+  lifekit diff a.rle b.rle";
 
 /// Convert, identify, run and view Game of Life patterns
 #[derive(Parser)]
@@ -50,7 +56,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write patterns in another format
+    /// Write patterns in another format or as pictures, and transform them
     Convert(convert::Args),
     /// Say what patterns are
     Inspect(inspect::Args),
@@ -58,6 +64,8 @@ enum Command {
     Run(run::Args),
     /// Watch and edit a pattern in the terminal
     View(view::Args),
+    /// Say whether two patterns are the same, and how they differ
+    Diff(diff::Args),
     /// List the patterns that are known by name
     List(list::Args),
     /// Print a completion script for a shell, or the man page
@@ -70,6 +78,7 @@ pub fn run() -> ExitCode {
         Command::Inspect(args) => inspect::run(args),
         Command::Run(args) => run::run(args),
         Command::View(args) => view::run(args),
+        Command::Diff(args) => return diff::run(args),
         Command::List(args) => list::run(args),
         Command::Completions(args) => completions::run(args),
     };

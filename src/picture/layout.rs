@@ -28,17 +28,21 @@ pub(super) struct Layout {
     pub has_gap: bool,
 }
 
+impl Rect {
+    /// The rectangle with so many more cells on every side.
+    #[must_use]
+    pub fn widened(self, margin: u64) -> Rect {
+        let [x, y] = [self.x, self.y].map(|first| first.saturating_sub_unsigned(margin));
+        let last = |last: i64| last.saturating_add_unsigned(margin);
+        Rect::spanning((x, y), (last(self.right()), last(self.bottom())))
+    }
+}
+
 impl Layout {
     pub(super) fn new(area: Rect, options: &PictureOptions) -> Layout {
         let area = Rect { width: area.width.max(1), height: area.height.max(1), ..area };
         let margin = options.margin.unwrap_or(1 + area.width.max(area.height) / 32);
-        let area = Rect::spanning(
-            (area.x.saturating_sub_unsigned(margin), area.y.saturating_sub_unsigned(margin)),
-            (
-                area.right().saturating_add_unsigned(margin),
-                area.bottom().saturating_add_unsigned(margin),
-            ),
-        );
+        let area = area.widened(margin);
         let (wanted, max_side) = match options.cell_size {
             Some(size) => (size.into(), LONGEST_SIDE),
             None => (

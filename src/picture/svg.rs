@@ -25,7 +25,8 @@ pub(super) fn begin(
 ) -> io::Result<()> {
     let size = format!(r#"width="{width}" height="{height}""#);
     let namespace = r#"xmlns="http://www.w3.org/2000/svg""#;
-    writeln!(out, r#"<svg {namespace} {size} viewBox="0 0 {width} {height}" role="img">"#)?;
+    let view = format!(r#"viewBox="0 0 {width} {height}""#);
+    writeln!(out, r#"<svg {namespace} {size} {view} role="img" stroke="none">"#)?;
     if let Some(title) = title {
         writeln!(out, "<title>{}</title>", escaped(title))?;
     }
