@@ -5,11 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use lifekit::{Format, Limits, Pattern, ReadOptions, Reader, Warning, WriteOptions, Writer};
 
+use super::world::check_size;
 use crate::cli::destination;
 use crate::cli::output::Output;
-
-/// Above this many cells, a macrocell file is the surer way to hold them.
-const MOST_IN_RLE: u128 = 1 << 26;
 
 /// The format that a file's extension asks for.
 pub fn format_for(path: &Path) -> Result<Format> {
@@ -58,8 +56,7 @@ fn holds_others(library: &Path, pattern: &Pattern) -> bool {
 
 /// Saves under a name that is not taken: in the working folder, or else with the temporary files.
 pub fn rescue(pattern: &Pattern) -> Result<PathBuf> {
-    let format =
-        if pattern.cells.population() > MOST_IN_RLE { Format::Macrocell } else { Format::Rle };
+    let format = check_size(pattern.cells.population()).map_or(Format::Macrocell, |()| Format::Rle);
     let rescue_in = |folder: &Path| {
         let (_, path) = tempfile::Builder::new()
             .prefix("lifekit-recovery-")
@@ -69,5 +66,5 @@ pub fn rescue(pattern: &Pattern) -> Result<PathBuf> {
         save(pattern, &path, Limits::default())?;
         anyhow::Ok(path.keep()?)
     };
-    rescue_in(Path::new(".")).or_else(|_| rescue_in(&std::env::temp_dir()))
+    rescue_in(Path::new("")).or_else(|_| rescue_in(&std::env::temp_dir()))
 }

@@ -7,7 +7,7 @@ use lifekit::{CellSet, Orientation, Pattern, ReadOptions, Reader, Rect};
 use super::keys::Key;
 use super::{Entry, Mode, Viewer};
 use crate::viewer::camera::{Point, middle, within_reach};
-use crate::viewer::world::{Change, Command, Edit, Purpose, grid_of};
+use crate::viewer::world::{Change, Command, Edit, Purpose, check_size, grid_of};
 
 /// The steps that the cursor takes with Shift.
 const LEAP: i128 = 8;
@@ -143,6 +143,7 @@ impl Viewer {
     /// Hangs the selection on the cursor by its middle, where it lies.
     pub(super) fn carry(&mut self, cells: &CellSet) -> lifekit::Result<()> {
         if let Some(area) = self.editor().and_then(Editor::selection) {
+            check_size(cells.population())?;
             let (x, y) = middle(area);
             self.take_tool(Tool::Stamp {
                 cells: cells.translated(-x, -y)?,
@@ -169,6 +170,7 @@ impl Viewer {
         let own_rule = pattern.rule.unbounded();
         let foreign = (own_rule != rule).then(|| format!("it is made for {own_rule}, not {rule}"));
         let centred = |mut pattern: Pattern| {
+            check_size(pattern.cells.population())?;
             pattern.change_rule(rule)?;
             let (x, y) = middle(pattern.cells.bounds().unwrap_or_default());
             pattern.cells.translated(-x, -y)

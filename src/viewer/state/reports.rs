@@ -5,7 +5,7 @@ use lifekit::{Format, Pattern, WriteOptions, Writer};
 use super::{Dialog, Effect, Ending, Framing, Mode, Tool, Viewer};
 use crate::cli::quantity::grouped;
 use crate::viewer::camera::middle;
-use crate::viewer::world::{Purpose, Report, Scene};
+use crate::viewer::world::{Purpose, Report, Scene, check_size};
 
 /// Terminals drop longer texts for the clipboard, most of them silently.
 const MOST_COPIED: u64 = 512 << 10;
@@ -121,7 +121,8 @@ impl Viewer {
         let mut options = WriteOptions::default();
         options.limits.max_output = MOST_COPIED;
         let mut rle = Vec::new();
-        match Writer::new(&mut rle, Format::Rle, &options).write(&pattern) {
+        let mut writer = Writer::new(&mut rle, Format::Rle, &options);
+        match check_size(pattern.cells.population()).and_then(|()| writer.write(&pattern)) {
             Ok(_) => {
                 self.effects.push(Effect::Copy(String::from_utf8_lossy(&rle).into_owned()));
                 let hint = if self.editor().is_some() { "; P stamps it" } else { "" };

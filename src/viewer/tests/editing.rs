@@ -83,3 +83,15 @@ fn nothing_is_drawn_outside_a_bounded_grid() {
     assert_eq!(view.send(Event::Paste("3o!".into())).press(ENTER).scene().population, 2);
     assert_eq!(view.notice(), "what lies outside the grid was left out");
 }
+
+#[test]
+fn more_cells_than_can_be_listed_are_edited_but_not_copied() {
+    let levels = (4..=24).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    let blocks = format!("[M2]\n$.**$.**$\n{}", levels.collect::<String>());
+    let mut view = editing(&blocks);
+    assert_eq!(view.scene().population, 1 << 44);
+    assert_eq!(view.press("\x1be ").scene().population.abs_diff(1 << 44), 1);
+    assert!(view.press("y").notice().starts_with("too large"));
+    assert!(view.press("P").notice().contains("one edit"));
+    assert_eq!(view.press("cuu").scene().population, 1 << 44);
+}

@@ -3,9 +3,10 @@
 use lifekit::{Cell, CellSet, Error, Pattern, Rect, Result};
 
 use super::{Edit, World, grid_of};
+use crate::cli::quantity::grouped;
 use crate::viewer::camera::Point;
 
-/// The most cells that one edit sets. Clearing lists none.
+/// The most cells that are listed one by one, for an edit or as RLE. Clearing lists none.
 const MOST_CELLS: u128 = 1 << 22;
 
 /// A difference between two states of the board.
@@ -166,9 +167,13 @@ impl World {
     }
 }
 
-fn check_size(cells: u128) -> Result<()> {
+/// Refuses so many cells that listing them would keep the user waiting.
+pub fn check_size(cells: u128) -> Result<()> {
     if cells > MOST_CELLS {
-        return Err(Error::Invalid(format!("one edit can change at most {MOST_CELLS} cells")));
+        return Err(Error::Invalid(format!(
+            "that is more than the {} cells that one edit can change",
+            grouped(MOST_CELLS)
+        )));
     }
     Ok(())
 }

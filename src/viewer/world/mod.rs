@@ -12,6 +12,7 @@ mod timeline;
 
 use lifekit::{EngineOptions, Error, Limits, Pattern, Rect, Result};
 
+pub use self::editing::check_size;
 pub use self::grid::grid_of;
 pub use self::protocol::{Change, Command, Edit, Opening, Purpose, Report, Saving, Scene};
 
