@@ -140,7 +140,9 @@ fn remedy(limit: Limit) -> Option<&'static str> {
     Some(match limit {
         Limit::Input(_) => "raise it with --max-input",
         Limit::Output(_) => "write .rle or .mc instead, or raise it with --max-output",
-        Limit::Cells(_) => "write .mc instead, which needs no list, or raise it with --max-cells",
+        Limit::Cells(_) => {
+            "raise it with --max-cells, or after a run or a macrocell write .mc instead"
+        }
         Limit::Nodes(_) => "raise it with --max-cells, which allows a node for every 256 cells",
         Limit::Memory(_) => "raise it with --max-memory",
         Limit::Library(_) => "split the library into several files",

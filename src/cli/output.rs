@@ -80,8 +80,11 @@ impl Output {
         let temporary =
             builder.prefix(".lifekit-").tempfile_in(target.parent().unwrap_or(Path::new("")));
         // The temporary name in the error would mean nothing to the user.
-        let (mut file, temporary) =
-            temporary.map_err(|error| io::Error::from(error.kind()))?.into_parts();
+        let unwritable = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => io::Error::new(error.kind(), "its folder does not exist"),
+            kind => io::Error::new(kind, format!("cannot make a file in its folder: {kind}")),
+        };
+        let (mut file, temporary) = temporary.map_err(unwritable)?.into_parts();
         if let Some(old) = old {
             file.set_permissions(old.permissions())?;
             if keep_content {

@@ -30,7 +30,7 @@ impl Notes {
         if self.bytes > MAX_COMMENT_BYTES {
             return Err(Limit::Comments(MAX_COMMENT_BYTES).into());
         }
-        let text = text.strip_prefix([' ', '\t']).unwrap_or(text);
+        let text = text.strip_prefix(char::is_whitespace).unwrap_or(text);
         self.metadata.comments.push(text.trim_end_matches(is_blank).to_owned());
         Ok(())
     }

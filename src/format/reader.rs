@@ -116,7 +116,9 @@ impl<'a> Reader<'a> {
     /// The first pattern in a text, not yet placed on its grid or put under `options.rule`.
     pub(super) fn unplaced(text: &'a str, format: Format, options: &ReadOptions) -> Result<Record> {
         let lines = Lines::new(Box::new(text.as_bytes()), u64::MAX);
-        let mut reader = Reader { lines, format, options: options.clone(), state: State::Fresh };
+        let state =
+            if format == Format::Rle { State::Rle(rle::Stream::untitled()) } else { State::Fresh };
+        let mut reader = Reader { lines, format, options: options.clone(), state };
         let mut record = reader.read()?.ok_or(Error::Empty)?;
         if !record.is_last {
             record.warnings.push(Warning::new("only the first of the string's patterns is used"));

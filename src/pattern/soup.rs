@@ -18,13 +18,17 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// If `density` is not between 0 and 1, or the soup would pass the cell limit.
+    /// If `density` is not between 0 and 1, or the soup would pass the default cell limit.
     pub fn soup(width: u64, height: u64, density: f64, seed: u64) -> Result<Pattern> {
         if !(0.0..=1.0).contains(&density) {
             return Err(Error::Invalid(format!("a density lies between 0 and 1, not {density}")));
         }
-        let mut rows = RowsBuilder::new(MAX_CELLS);
-        rows.check_room(width.div_ceil(64).max(1).saturating_mul(height.max(1)))?;
+        if width.div_ceil(64).max(1).saturating_mul(height.max(1)) > MAX_CELLS / 64 {
+            return Err(Error::Invalid(
+                "a soup has at most 2^31 cells, counted in strips of 64".into(),
+            ));
+        }
+        let mut rows = RowsBuilder::unlimited();
         let odds = (density * f64::from(1 << PRECISION)).round() as u32;
         let mut random = Pcg64::new(scrambled(seed), 0);
         for y in 0..height {

@@ -131,8 +131,9 @@ impl Grid {
         let down = i64::from(y > bottom) - i64::from(y < top);
         let wrap_x = |x: i64| wrap(x, left, self.width);
         let wrap_y = |y: i64| wrap(y, top, self.height);
-        let mirror_x = |x: i64| wrap_x(left + right - x + self.shift_x);
-        let mirror_y = |y: i64| wrap_y(top + bottom - y + self.shift_y);
+        // A twisted edge shifts the way that Golly runs it, which is not the way that its help shows.
+        let mirror_x = |x: i64| wrap_x(left + right - x - self.shift_x);
+        let mirror_y = |y: i64| wrap_y(top + bottom - y - self.shift_y);
         Some(match (self.topology, across != 0, down != 0) {
             (_, false, false) => (x, y),
             (Topology::Plane, ..) => return None,
@@ -218,7 +219,8 @@ mod tests {
         assert_eq!(lettered("T2,3+1"), "defa fabc bcde defa fabc");
         assert_eq!(lettered("K3*,2"), "dfedf cabca fdefd acbac");
         assert_eq!(lettered("K2,3*"), "befa fabe dcdc befa fabe");
-        assert_eq!(lettered("K4*+1,2"), "fehgfe dabcda hefghe badcba");
+        assert_eq!(lettered("K4*+1,2"), "hgfehg dabcda hefghe dcbadc");
+        assert_eq!(lettered("K2,4*+1"), "hghg fabe dcdc befa hghg fabe");
         assert_eq!(lettered("C3,2"), "afedc fabcd cdefa dcbaf");
         assert_eq!(lettered("S2"), "aacb aabc bcdd cbdd");
     }

@@ -27,14 +27,19 @@ pub(in crate::format) fn resembles_cells(line: &str) -> bool {
     let (two_state, digits) = (count(b"bBoO"), count(b"0123456789"));
     let many_state = count(b".ACDEFGHIJKLMNPQRSTUVWXpqrstuvwxy");
     let (row_ends, ends) = (count(b"$"), count(b"!"));
-    let foreign = cells.len() - two_state - many_state - digits - row_ends - ends - count(b" \t");
+    let blanks = count(b" \t");
+    let foreign = cells.len() - two_state - many_state - digits - row_ends - ends - blanks;
+    // A long row can fill a line with neither a `$` nor a `!`.
+    let is_long_row = digits > 0 && blanks == 0 && cells.len() > 40;
     match (foreign, many_state) {
         (0, 0) => two_state > 0 && (row_ends + ends > 0 || digits > 0 && two_state > 8),
-        (0, _) if count(b" ") == 0 && (row_ends > 0 || ends > 0 && digits > 0) => true,
+        (0, _) if is_long_row || blanks == 0 && (row_ends > 0 || ends > 0 && digits > 0) => true,
         _ => {
-            row_ends + ends > 0
-                && row_ends + digits > 0
-                && (foreign + many_state + count(b" ")) * 3 <= two_state + digits + row_ends
+            let (sound, doubtful) =
+                (two_state + digits + row_ends + ends, foreign + many_state + blanks);
+            two_state > 0
+                && (is_long_row || row_ends > 0 || ends > 0 && digits > 0)
+                && 3 * doubtful <= sound
         }
     }
 }

@@ -28,13 +28,21 @@ const MAX_TRAILER_BYTES: usize = 4 << 20;
 #[derive(Default)]
 pub(super) struct Stream {
     patterns_begun: u64,
-    /// Whether the one warning about text between patterns has been given.
-    warned_of_progress: bool,
+    /// Whether the text is known to start with its pattern, so that no line is taken for a title.
+    untitled: bool,
+    /// Whether the one warning about skipped text has been given.
+    warned: bool,
+    /// Whether there has been text between patterns. Text after the last is then more of the same.
+    is_log: bool,
     /// Whether the last pattern failed before its end.
     broken_off: bool,
 }
 
 impl Stream {
+    pub(super) fn untitled() -> Stream {
+        Stream { untitled: true, ..Stream::default() }
+    }
+
     pub(super) fn read(
         &mut self,
         lines: &mut Lines,
@@ -68,9 +76,7 @@ impl Stream {
             } else if self.starts_pattern(content) {
                 match first_stray {
                     Some((number, _)) if is_first => {
-                        preamble
-                            .warnings
-                            .push(Warning::at(number, "text above the pattern was skipped"));
+                        self.warn_once(number, "above the pattern was", preamble)
                     }
                     Some((number, _)) => self.skip_progress(number, preamble),
                     None => {}
@@ -94,14 +100,18 @@ impl Stream {
     }
 
     fn starts_pattern(&self, content: &str) -> bool {
-        is_header(content)
-            || resembles_cells(content)
-            || self.patterns_begun == 0 && body::is_only_runs(content)
+        let may_be_first = || self.untitled && !content.is_empty() || body::is_only_runs(content);
+        is_header(content) || resembles_cells(content) || self.patterns_begun == 0 && may_be_first()
     }
 
     fn skip_progress(&mut self, number: u64, preamble: &mut Preamble) {
-        if !std::mem::replace(&mut self.warned_of_progress, true) {
-            preamble.warnings.push(Warning::at(number, "text between the patterns is skipped"));
+        self.is_log = true;
+        self.warn_once(number, "between the patterns is", preamble);
+    }
+
+    fn warn_once(&mut self, number: u64, place: &str, preamble: &mut Preamble) {
+        if !std::mem::replace(&mut self.warned, true) {
+            preamble.warnings.push(Warning::at(number, format!("text {place} skipped")));
         }
     }
 
@@ -131,7 +141,7 @@ impl Stream {
                 }
             }
         };
-        if at_end && !self.warned_of_progress {
+        if at_end && !self.is_log {
             for (number, text) in &trailer {
                 preamble.take_trailing(Line { number: *number, text })?;
             }
