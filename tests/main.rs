@@ -1,8 +1,12 @@
 //! The integration tests, as one binary.
 
 mod catalogue;
+mod commands;
+mod facts;
 mod inspect;
 mod pictures;
+mod properties;
+mod reading;
 mod support;
 mod terminal;
 mod transforms;
