@@ -136,13 +136,15 @@ impl Search<'_> {
             let drift = Drift::between(earlier[index]?, boxes[index]?, frame.time - time);
             Some((boxes[index]?, drift))
         });
+        let has_ships = parts.iter().any(Part::is_ship);
         if let Some((window, drift)) = resident
             && (frame.time < MATURE || !drift.is_outward())
-            && parts.iter().any(Part::is_ship)
+            && has_ships
         {
             self.watches.push(Watch::new(Focus::Window(widened(window, 4))));
         }
-        if active.is_some_and(|(_, drift)| drift.is_onward()) {
+        // A mechanism of ships can be idle at one survey and busy between two.
+        if active.map_or(has_ships, |(_, drift)| drift.is_onward()) {
             self.watches.push(Watch::new(Focus::Unfamiliar(self.surveyor.familiar.clone())));
         }
         Ok(None)

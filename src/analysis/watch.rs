@@ -3,16 +3,21 @@
 use foldhash::{HashMap, HashSet};
 
 use super::lab::{Frame, Lab};
-use super::shape::{Shift, fingerprint};
+use super::shape::{Shift, fingerprint, widened};
 use super::survey::{WORK_A_SPAN, hash, islands};
 use crate::error::Result;
 use crate::pattern::Rect;
+
+/// How much of its surroundings must return with an unfamiliar island, so that one reaction in
+/// two places of a mechanism seldom passes for a return.
+const CONTEXT: i64 = 16;
 
 /// What to look at.
 pub(super) enum Focus {
     /// A fixed box. Once its ships have left it, a gun repeats there.
     Window(Rect),
-    /// All but the islands with these hashes. Without its debris, a puffer repeats somewhere.
+    /// The surroundings of the islands whose hashes are not among these. As its debris is
+    /// familiar, a puffer repeats there.
     Unfamiliar(HashSet<u64>),
 }
 
@@ -45,22 +50,24 @@ impl Watch {
             Focus::Unfamiliar(familiar) => {
                 lab.spend_on(&frame.cells, WORK_A_SPAN)?;
                 let mut islands = islands(&frame.cells)?;
-                islands.retain(|island| !familiar.contains(&hash(island)));
-                let spans = islands.concat();
-                let Some(first) = spans.first() else { return Ok(None) };
-                (hash(&spans).into(), (first.left, first.y))
+                let unfamiliar = islands.iter().filter(|island| !familiar.contains(&hash(island)));
+                let heart = unfamiliar.flatten().map(|span| span.bounds()).reduce(Rect::union);
+                let Some(area) = heart.map(|heart| widened(heart, CONTEXT)) else {
+                    return Ok(None);
+                };
+                islands.retain(|island| area.contains(island[0].left, island[0].y));
+                (hash(&islands.concat()).into(), (area.x, area.y))
             }
         };
         let print = print ^ u128::from(lab.parity(frame.time));
         let (time, origin) = *self.seen.entry(print).or_insert((frame.time, place));
         let period = frame.time - time;
-        if period <= self.failed {
+        let shift = (place.0.saturating_sub(origin.0), place.1.saturating_sub(origin.1));
+        let outruns_light = shift.0.unsigned_abs().max(shift.1.unsigned_abs()) > period;
+        if period <= self.failed || outruns_light {
             return Ok(None);
         }
-        self.failed = period.saturating_mul(8);
-        let shift = (place.0.saturating_sub(origin.0), place.1.saturating_sub(origin.1));
-        // Nothing outruns light: this was a likeness by chance.
-        let is_possible = shift.0.unsigned_abs().max(shift.1.unsigned_abs()) <= period;
-        Ok(is_possible.then_some(Hint { period, shift }))
+        self.failed = period.saturating_mul(2);
+        Ok(Some(Hint { period, shift }))
     }
 }
