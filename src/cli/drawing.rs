@@ -12,11 +12,8 @@ use super::{geometry, quantity};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ThemeName {
-    /// Black on white
     Light,
-    /// Pale green on near black
     Dark,
-    /// Blue on nothing, for a page that may be light or dark
     Transparent,
 }
 

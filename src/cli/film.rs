@@ -18,8 +18,8 @@ const MOST_FRAMES_A_PERIOD: u64 = 10_000;
 /// For a pattern whose fate is unknown.
 const USUAL_FRAMES: u64 = 100;
 const LONGEST_USUAL_SIDE: u32 = 1024;
-/// A gun or puffer is shown with what it makes in so many generations, or else in one period.
-const WAKE_GENERATIONS: u64 = 96;
+/// A gun or puffer is shown with what it makes in one period and so many generations more.
+const WAKE_GENERATIONS: u64 = 64;
 /// That wake is cut off at this distance, or else at half the length of the machine.
 const WAKE_CELLS: u64 = 32;
 /// The wait for a wake to fill the view doubles up to so many periods.
@@ -64,7 +64,7 @@ impl Film {
         let motion = Motion { shift: identity.displacement.unwrap_or_default(), period };
         let start =
             motion.later(pattern, identity.settles_at.unwrap_or(0).div_ceil(period), &engine)?;
-        let span = if has_wake { period.max(WAKE_GENERATIONS) } else { period };
+        let span = if has_wake { period + WAKE_GENERATIONS } else { period };
         let mut area =
             motion.sweep(&start, Schedule::in_steps(MOST_FRAMES_A_PERIOD, span), &engine)?;
         if let Some(machine) = start.cells.bounds().filter(|_| has_wake) {

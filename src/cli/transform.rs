@@ -17,7 +17,7 @@ pub struct TransformArgs {
     /// Keep only the cells in this box, which becomes the frame; alone, drop the blank margin
     #[arg(long, value_name = "X,Y,W,H", require_equals = true, value_parser = geometry::rect)]
     crop: Option<Option<Rect>>,
-    /// Advance an oscillator or spaceship to this phase
+    /// Advance an oscillator or spaceship to its phase with the fewest cells
     #[arg(long, value_enum)]
     phase: Option<Phase>,
     /// Give each object one phase, orientation and position, so that it can be compared as text
@@ -26,7 +26,7 @@ pub struct TransformArgs {
     /// Turn clockwise
     #[arg(long, value_enum, value_name = "DEGREES")]
     rotate: Option<Angle>,
-    /// Reflect
+    /// Reflect: x swaps left and right, and y top and bottom
     #[arg(long, value_enum, value_name = "AXIS", ignore_case = true)]
     flip: Option<Axis>,
     /// Move the top left corner to 0,0
@@ -51,7 +51,6 @@ pub struct TransformArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Phase {
-    /// The one with the fewest cells, and of those the one with the smallest box
     Smallest,
 }
 
@@ -67,9 +66,7 @@ enum Angle {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Axis {
-    /// Left and right change places
     X,
-    /// Top and bottom change places
     Y,
 }
 

@@ -19,7 +19,7 @@ use super::output::Output;
 use super::quantity::grouped;
 use super::search::{self, SearchArgs};
 use super::source::{Item, SourceArgs, Sources};
-use super::{interrupt, summary};
+use super::{geometry, interrupt, summary};
 use overlay::{LAYERS, Overlay};
 use relation::Relation;
 
@@ -87,8 +87,9 @@ fn compare(args: &Args) -> anyhow::Result<ExitCode> {
 
     let verdict = judge(&a, &b, args)?;
     let is_different = matches!(verdict, Verdict::Different(_));
+    let may_move = is_different && !args.exact && geometry::is_uniform(&a.pattern.rule);
     let overlay = match is_different || picture.is_some() {
-        true => Overlay::new(&a.pattern.cells, &b.pattern.cells, is_different && !args.exact)?,
+        true => Overlay::new(&a.pattern.cells, &b.pattern.cells, may_move)?,
         false => None,
     };
     if let Some((path, format)) = picture {
@@ -111,6 +112,7 @@ fn compare(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 fn judge(a: &Item, b: &Item, args: &Args) -> anyhow::Result<Verdict> {
+    const PARITY: &str = "One generation is even and one odd, which matters under B0.";
     let (rule, other_rule) = (&a.pattern.rule, &b.pattern.rule);
     let has_same_cells = a.pattern.cells == b.pattern.cells;
     let different = |remark: &str| {
@@ -127,6 +129,7 @@ fn judge(a: &Item, b: &Item, args: &Args) -> anyhow::Result<Verdict> {
         None => {}
     }
     let identity = match (args.exact, rule.check_runnable()) {
+        (true, _) if has_same_cells => return different(PARITY),
         (true, _) => return different("Other phases were not tried, because of --exact."),
         (_, Err(_)) => {
             return different(&format!("Only positions were tried: {rule} cannot be run."));
@@ -135,9 +138,7 @@ fn judge(a: &Item, b: &Item, args: &Args) -> anyhow::Result<Verdict> {
     };
     match relation::by_phase(a, b, &identity, &args.search)? {
         Some(relation) => Ok(Verdict::Same(relation)),
-        None if has_same_cells => {
-            different("One generation is even and one odd, which matters under B0.")
-        }
+        None if has_same_cells => different(PARITY),
         None if identity.kind == Kind::Unknown => {
             different(&format!("A has no known phases {}.", search::findings(&identity)))
         }

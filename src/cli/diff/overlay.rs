@@ -72,7 +72,10 @@ impl Overlay {
     /// Writes the counts, and a picture if any cell differs.
     pub fn write(&self, out: &mut impl Write, is_coloured: bool) -> io::Result<()> {
         let Some((whole, differences)) = self.cells.bounds().zip(self.differences) else {
-            return Ok(());
+            return match self.shift {
+                (0, 0) => Ok(()),
+                (dx, dy) => writeln!(out, "  With B moved by {dx},{dy}, the cells are identical."),
+            };
         };
         let glyph = |layer: &Layer| match is_coloured {
             true => format!("\x1b[{}m{}\x1b[0m", layer.terminal_colour, layer.glyph),
