@@ -61,6 +61,8 @@ fn a_frame_is_cropped_and_turned_with_the_cells() {
 fn a_pattern_turns_about_the_middle_of_its_grid() {
     let corner = "#CXRLE Pos=-4,-4\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!";
     assert_eq!(placed(&feed("convert - --rotate 90", corner).clean()), "3,-4 o$o!");
+    let oblong = feed("convert - --rotate 90 --rule B3/S23:P8,9", corner).clean();
+    assert_eq!(oblong, "#CXRLE Pos=4,-4\nx = 1, y = 2, rule = B3/S23:P9,8\no$o!\n");
     let outside = feed("convert - --translate -1,0", corner);
     assert!(outside.stderr.contains("1 of the cells fall outside"), "{}", outside.stderr);
 }
@@ -72,7 +74,8 @@ fn a_turn_that_the_rule_does_not_share_warns() {
         ("B2/S34H", "--rotate 90 --flip x", false),
         ("B2/S34H", "--flip x", true),
         ("B3/S23:T10,20", "--flip x", false),
-        ("B3/S23:T10,20", "--rotate 90", true),
+        ("B3/S23:T10,20", "--rotate 90", false),
+        ("B3/S23:K10*,10", "--rotate 90", true),
         ("WireWorld", "--rotate 90", true),
     ] {
         let outcome = run(&format!("convert {EATER} --rule {rule} {flags}"));

@@ -94,12 +94,18 @@ pub fn swaps_sides(orientation: Orientation) -> bool {
     orientation.apply(1, 0).0 == 0
 }
 
-/// Whether a pattern is known to evolve as before after this [`turn`], on its grid too.
+/// The rule with its grid turned too, if that is a plane or an unshifted torus.
+pub fn turned_rule(rule: &Rule, orientation: Orientation) -> Option<Rule> {
+    let Some((grid, (width, height))) = grid_of(rule).zip(rule.grid_size()) else {
+        return Some(rule.clone());
+    };
+    let (width, height) = if swaps_sides(orientation) { (height, width) } else { (width, height) };
+    (grid.starts_with(['P', 'T']) && !grid.contains(['+', '-']))
+        .then(|| Rule::new(&format!("{}:{}{width},{height}", rule.unbounded(), &grid[..1])))
+}
+
+/// Whether a pattern is known to evolve as before after this [`turn`], on the same grid.
 pub fn is_symmetry(orientation: Orientation, rule: &Rule) -> bool {
-    let fits_grid = grid_of(rule).zip(rule.grid_size()).is_none_or(|(grid, (width, height))| {
-        grid.starts_with(['P', 'T'])
-            && !grid.contains(['+', '-'])
-            && (width == height || !swaps_sides(orientation))
-    });
-    orientation == Orientation::Identity || fits_grid && orientation.is_symmetry_of(rule)
+    orientation == Orientation::Identity
+        || orientation.is_symmetry_of(rule) && turned_rule(rule, orientation).as_ref() == Some(rule)
 }

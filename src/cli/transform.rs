@@ -139,16 +139,20 @@ impl TransformArgs {
     }
 
     fn turn_and_move(&self, item: &mut Item) -> lifekit::Result<()> {
-        let (orientation, rule) = (self.orientation(), item.pattern.rule.clone());
+        let orientation = self.orientation();
         if orientation == Orientation::Identity && !self.origin && self.translate.is_none() {
             return Ok(());
         }
         let label = item.label();
         let pattern = &mut item.pattern;
+        let mut is_same_object = true;
         if orientation != Orientation::Identity {
             geometry::turn(pattern, orientation)?;
+            let turned_rule = geometry::turned_rule(&pattern.rule, orientation);
+            is_same_object = turned_rule.is_some() && orientation.is_symmetry_of(&pattern.rule);
+            pattern.rule = turned_rule.unwrap_or_else(|| pattern.rule.clone());
         }
-        let mut is_same_object = geometry::is_symmetry(orientation, &rule);
+        let rule = pattern.rule.clone();
         if !is_same_object {
             message::warn(&label, format!("{orientation}, it may evolve differently under {rule}"));
         }

@@ -174,7 +174,7 @@ impl Destination {
         if self.args.append {
             options.taken_names = std::mem::take(&mut doomed);
         }
-        Ok(Stream::new(output, label, self.target, (options, &self.args.picture), doomed))
+        Ok(Stream::new(output, label, self.target, options, &self.args.picture, doomed))
     }
 
     /// The output, and the names in the library that is there now.

@@ -23,7 +23,7 @@ pub struct Stream {
 }
 
 enum Encoder {
-    Text(Box<Writer<Output>>),
+    Text(Writer<Output>),
     Picture(Output, Easel),
 }
 
@@ -39,11 +39,12 @@ impl Stream {
         output: Output,
         label: String,
         target: Target,
-        (options, args): (WriteOptions, &PictureArgs),
+        options: WriteOptions,
+        args: &PictureArgs,
         doomed: Vec<String>,
     ) -> Stream {
         let encoder = match target {
-            Target::Text(format) => Encoder::Text(Box::new(Writer::new(output, format, &options))),
+            Target::Text(format) => Encoder::Text(Writer::new(output, format, &options)),
             Target::Picture(format) => {
                 Encoder::Picture(output, Easel { format, args: args.clone(), options })
             }

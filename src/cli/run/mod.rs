@@ -137,7 +137,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     item.pattern.frame = frame;
     drop(universe);
     if let Some(status) = interrupted {
-        save_what_was_reached(&args, &mut item, destination.filter(|_| series.is_none()))?;
+        // A series or an apgcode would mean running the pattern again.
+        let is_at_hand = |destination: &Destination| {
+            series.is_none() && destination.target() != Target::Text(Format::Apgcode)
+        };
+        save_what_was_reached(&args, &mut item, destination.filter(is_at_hand))?;
         save_plot(&args, &item, &log)?;
         return Ok(status);
     }
