@@ -207,14 +207,14 @@ proptest! {
 
 #[test]
 fn auto_changes_engine_both_ways_and_loses_nothing() {
-    let pattern: Pattern = "bo$3bo$2o2b3o!".parse().unwrap();
+    let pattern = Pattern::soup(128, 128, 0.4, 1).unwrap();
     let mut auto = Universe::new(&pattern).unwrap();
     let mut engines = vec![auto.engine()];
     let watch = |universe: &Universe| {
         engines.push(universe.engine());
         std::ops::ControlFlow::Continue(())
     };
-    auto.advance_with(1 << 30, watch).unwrap();
+    auto.advance_with(1 << 22, watch).unwrap();
     engines.push(auto.engine());
     engines.dedup();
     assert!(
@@ -222,6 +222,6 @@ fn auto_changes_engine_both_ways_and_loses_nothing() {
         "{engines:?}"
     );
     let mut expected = start(&pattern, EngineKind::HashLife, Backend::fastest());
-    expected.advance(1 << 30).unwrap();
-    assert_eq!((auto.population(), auto.cells().unwrap()), (633, expected.cells().unwrap()));
+    expected.advance(1 << 22).unwrap();
+    assert_eq!(auto.cells().unwrap(), expected.cells().unwrap());
 }

@@ -15,9 +15,7 @@ use crate::pattern::{CellSet, Raster, Rect};
 /// The work that tiles do before the first trial.
 const FIRST_TRIAL: u64 = 200_000;
 /// The work of moving one tile into HashLife and back.
-const MOVING_A_TILE: f64 = 3000.0;
-/// Trials may take this share of the work that tiles have left.
-const SHARE_OF_REST: f64 = 1.0 / 32.0;
+const MOVING_A_TILE: f64 = 4000.0;
 /// A pattern of more cells stays a tree.
 const MOST_CELLS_FOR_TILES: u128 = 1 << 30;
 
@@ -34,6 +32,15 @@ struct Account {
     wage: f64,
 }
 
+/// What a trial may lose, when tiles have `spent` this much and would need `rest` to finish.
+fn grant(rest: f64, spent: f64, is_dying_down: bool) -> f64 {
+    // A soup that dies down will need far less than its pace suggests.
+    let share = rest / if is_dying_down { 256.0 } else { 32.0 };
+    // The further tiles are from ever finishing, the more patience HashLife deserves.
+    let patience = 2.0 * spent + rest / 4096.0;
+    share.min(patience).min(2e8 + spent / 8.0)
+}
+
 pub(super) struct Auto {
     running: Running,
     setup: Setup,
@@ -43,11 +50,14 @@ pub(super) struct Auto {
     /// All the work that tiles have done, and at how much of it the next trial is due.
     tile_work: u64,
     next_trial: u64,
+    /// The population when the last trial was considered.
+    population: u128,
 }
 
 impl Auto {
     pub(super) fn new(cells: CellSet, setup: Setup, odd: bool) -> Auto {
         Auto {
+            population: cells.population(),
             running: Running::Not(cells),
             setup,
             odd,
@@ -107,13 +117,15 @@ impl Auto {
             Running::Tiles(tiles)
                 if self.tile_work >= self.next_trial && self.setup.grid.is_none() =>
             {
-                let (wage, spent) = (tiles.pace(), self.tile_work as f64);
-                let grant = (wage * generations as f64 * SHARE_OF_REST)
-                    .min(2.0 * spent)
-                    .min(1e8 + spent / 8.0);
-                let moving = MOVING_A_TILE * tiles.len() as f64;
-                if grant > 2.0 * moving + 50_000.0 {
-                    self.next_trial = self.tile_work.saturating_mul(2);
+                let (wage, moving) = (tiles.pace(), MOVING_A_TILE * tiles.len() as f64);
+                let (rest, spent) = (wage * generations as f64, self.tile_work as f64);
+                if grant(rest, spent, false) < 2.0 * moving + 50_000.0 {
+                    return;
+                }
+                let before = std::mem::replace(&mut self.population, tiles.population());
+                let grant = grant(rest, spent, self.population < before - before / 20);
+                self.next_trial = self.tile_work.saturating_mul(2);
+                if grant > 2.0 * moving {
                     self.change_to_hashlife(Account { balance: grant - moving, wage }).ok();
                 }
             }

@@ -21,6 +21,7 @@
 //! start small and double, so that there is always a recent whole generation to stop at.
 
 mod exchange;
+mod index;
 mod step;
 mod store;
 

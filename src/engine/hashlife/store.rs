@@ -5,6 +5,8 @@ use std::hint::black_box;
 
 use foldhash::fast::FixedState;
 
+use super::index::Index;
+
 /// An index into the leaves at [`LEAF_LEVEL`], and into the nodes above it.
 pub(super) type Id = u32;
 
@@ -46,65 +48,6 @@ const NO_STEP: u8 = u8::MAX;
 /// A store of fewer nodes fits in the cache, and gains nothing from fetching ahead.
 const CACHED_NODES: usize = 1 << 14;
 
-/// An open-addressed table of ids. A slot has 32 bits of hash above its id, so that a probe seldom
-/// looks at a square that is not the one, and growing looks at none.
-struct Index {
-    slots: Vec<u64>,
-    length: usize,
-}
-
-impl Index {
-    fn with_room_for(ids: usize) -> Index {
-        Index { slots: vec![0; (2 * ids).next_power_of_two().max(256)], length: 0 }
-    }
-
-    #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
-    }
-
-    /// The id that a look-up of this hash will try first, or the empty one.
-    #[inline(always)]
-    fn first_candidate(&self, hash: u64) -> usize {
-        let at = self.home(hash);
-        let [first, second] = [at, (at + 1) & (self.slots.len() - 1)].map(|at| self.slots[at]);
-        let if_matching = |slot: u64| slot as Id * Id::from((slot ^ hash) >> 32 == 0);
-        if_matching(first).max(if_matching(second)) as usize
-    }
-
-    /// The id with this hash that `matches`, or else `new`, which is then entered.
-    #[inline(always)]
-    fn find_or_insert(&mut self, hash: u64, new: Id, matches: impl Fn(Id) -> bool) -> Id {
-        let mut at = self.home(hash);
-        while self.slots[at] != 0 {
-            if (self.slots[at] ^ hash) >> 32 == 0 && matches(self.slots[at] as Id) {
-                return self.slots[at] as Id;
-            }
-            at = (at + 1) & (self.slots.len() - 1);
-        }
-        self.slots[at] = hash & !0xffff_ffff | u64::from(new);
-        self.length += 1;
-        if 8 * self.length > 5 * self.slots.len() {
-            self.grow();
-        }
-        new
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        let doubled = vec![0; 2 * self.slots.len()];
-        for slot in
-            std::mem::replace(&mut self.slots, doubled).into_iter().filter(|&slot| slot != 0)
-        {
-            let mut at = self.home(slot);
-            while self.slots[at] != 0 {
-                at = (at + 1) & (self.slots.len() - 1);
-            }
-            self.slots[at] = slot;
-        }
-    }
-}
-
 pub(super) struct Store {
     planes: usize,
     nodes: Vec<Node>,
@@ -136,16 +79,16 @@ impl Store {
             planes,
             nodes: vec![Node { quarters: [EMPTY; 4], result: EMPTY, step: NO_STEP, level: 0 }],
             sheets: vec![Sheet::BLANK; planes],
-            node_index: Index::with_room_for(0),
-            leaf_index: Index::with_room_for(0),
+            node_index: Index::default(),
+            leaf_index: Index::default(),
             hashes: Vec::new(),
         }
     }
 
     /// What it takes up, or would with its indexes just grown. Ids run out as memory does.
     pub(super) fn bytes(&self) -> u64 {
-        const SLOTS: usize = 3 * size_of::<u64>();
-        if self.nodes.len().max(self.leaf_index.length) >= 1 << 31 {
+        const SLOTS: usize = 3 * size_of::<Id>();
+        if self.nodes.len().max(self.sheets.len()) >= 1 << 31 {
             return u64::MAX;
         }
         self.nodes.len() as u64 * (size_of::<Node>() + SLOTS) as u64
@@ -189,6 +132,9 @@ impl Store {
         let id = self.node_index.find_or_insert(hash, new, matches);
         if id == new {
             self.nodes.push(Node { quarters, result: EMPTY, step: NO_STEP, level });
+            if self.node_index.is_crowded_by(new) {
+                self.index_nodes();
+            }
         }
         id
     }
@@ -203,8 +149,9 @@ impl Store {
         hashes.extend(all.iter().map(|&quarters| node_hash(quarters)));
         if self.nodes.len() > CACHED_NODES {
             let index = &self.node_index;
-            black_box(hashes.iter().fold(0, |all, &hash| all ^ index.slots[index.home(hash)]));
-            let candidates = hashes.iter().map(|&hash| &self.nodes[index.first_candidate(hash)]);
+            black_box(hashes.iter().fold(0, |all, &hash| all ^ index.touch(hash)));
+            let candidates =
+                hashes.iter().map(|&hash| &self.nodes[index.first_candidate(hash) as usize]);
             black_box(
                 candidates.fold(0, |all, node| all ^ node.quarters[0] ^ Id::from(node.level)),
             );
@@ -228,11 +175,14 @@ impl Store {
         if sheets.iter().all(|sheet| sheet.0.iter().fold(0, |all, word| all | word) == 0) {
             return EMPTY;
         }
-        let (known, new) = (&self.sheets, self.leaf_index.length as Id + 1);
+        let (known, new) = (&self.sheets, (self.sheets.len() / self.planes) as Id);
         let matches = |id: Id| known[id as usize * sheets.len()..][..sheets.len()] == *sheets;
         let id = self.leaf_index.find_or_insert(hash, new, matches);
         if id == new {
             self.sheets.extend_from_slice(sheets);
+            if self.leaf_index.is_crowded_by(new) {
+                self.index_leaves();
+            }
         }
         id
     }
@@ -244,7 +194,7 @@ impl Store {
         hashes.clear();
         hashes.extend(all.chunks(self.planes).map(leaf_hash));
         ids.clear();
-        ids.extend(hashes.iter().map(|&hash| self.leaf_index.first_candidate(hash) as Id));
+        ids.extend(hashes.iter().map(|&hash| self.leaf_index.first_candidate(hash)));
         self.fetch_leaves(ids);
         for ((id, sheets), &hash) in ids.iter_mut().zip(all.chunks(self.planes)).zip(&hashes) {
             *id = self.leaf_hashed(sheets, hash);
@@ -258,10 +208,20 @@ impl Store {
         black_box(sheets.fold(0, |all, sheet| all ^ sheet.0[0] ^ sheet.0[15]));
     }
 
+    #[cold]
+    fn index_nodes(&mut self) {
+        self.node_index.rebuild(self.nodes[1..].iter().map(|node| node_hash(node.quarters)));
+    }
+
+    #[cold]
+    fn index_leaves(&mut self) {
+        self.leaf_index.rebuild(self.sheets.chunks(self.planes).skip(1).map(leaf_hash));
+    }
+
     /// Drops all that `root` does not need, in place, and gives its new id. The results of the
     /// nodes that stay are kept too, or forgotten.
     pub(super) fn collect(&mut self, root: Id, keep_results: bool) -> Id {
-        (self.node_index, self.leaf_index) = (Index::with_room_for(0), Index::with_room_for(0));
+        (self.node_index, self.leaf_index) = (Index::default(), Index::default());
         // First 1 for what is needed, then its new id; for the leaves and for the nodes.
         let mut moved = [vec![0; self.sheets.len() / self.planes], vec![0; self.nodes.len()]];
         self.mark(root, keep_results, &mut moved);
@@ -272,15 +232,12 @@ impl Store {
         let kept = |ids: &[Id]| ids.iter().max().map_or(0, |&last| last as usize);
         let needed = |ids| (0..).zip(ids).filter(|&(_, &new): &(usize, &Id)| new != EMPTY);
 
-        self.leaf_index = Index::with_room_for(kept(&moved[0]));
         for (old, &new) in needed(&moved[0]) {
             self.sheets.copy_within(
                 old * self.planes..(old + 1) * self.planes,
                 new as usize * self.planes,
             );
-            self.leaf_index.find_or_insert(leaf_hash(self.sheets(new)), new, |_| false);
         }
-        self.node_index = Index::with_room_for(kept(&moved[1]));
         for (old, &new) in needed(&moved[1]) {
             let mut node = self.nodes[old];
             let below = &moved[usize::from(node.level > LEAF_LEVEL + 1)];
@@ -291,12 +248,13 @@ impl Store {
                 (EMPTY, NO_STEP)
             };
             self.nodes[new as usize] = node;
-            self.node_index.find_or_insert(node_hash(node.quarters), new, |_| false);
         }
         self.sheets.truncate((kept(&moved[0]) + 1) * self.planes);
         self.nodes.truncate(kept(&moved[1]) + 1);
         self.sheets.shrink_to_fit();
         self.nodes.shrink_to_fit();
+        self.index_leaves();
+        self.index_nodes();
         moved[1][root as usize]
     }
 

@@ -1,0 +1,88 @@
+//! Finds an id by the hash of what it stands for.
+
+use super::store::Id;
+
+/// An open-addressed table of ids from 1 up. It has more slots than ids, and the bits of a slot
+/// that an id therefore cannot need hold some of its hash, so that a probe seldom has to look at a
+/// square that is not the one. Four bytes a slot keep as much of it in the cache as can be.
+pub(super) struct Index {
+    slots: Vec<u32>,
+}
+
+impl Default for Index {
+    fn default() -> Self {
+        Index { slots: vec![0; 256] }
+    }
+}
+
+impl Index {
+    /// The bits of a slot that hold its id, and of a hash that choose its slot.
+    #[inline(always)]
+    fn mask(&self) -> u32 {
+        (self.slots.len() - 1) as u32
+    }
+
+    #[inline(always)]
+    fn slot(&self, hash: u64, probe: u32) -> usize {
+        (((hash >> 32) as u32).wrapping_add(probe) & self.mask()) as usize
+    }
+
+    /// The id in a slot, or 0 if it is for another hash.
+    #[inline(always)]
+    fn id_if_matching(&self, slot: u32, hash: u64) -> Id {
+        (slot & self.mask()) * u32::from((slot ^ hash as u32) <= self.mask())
+    }
+
+    /// Reads the first slot for a hash, which brings it into the cache.
+    #[inline(always)]
+    pub(super) fn touch(&self, hash: u64) -> u32 {
+        self.slots[self.slot(hash, 0)]
+    }
+
+    /// The id that a look-up of this hash will most likely find, or 0.
+    #[inline(always)]
+    pub(super) fn first_candidate(&self, hash: u64) -> Id {
+        (0..3)
+            .map(|probe| self.id_if_matching(self.slots[self.slot(hash, probe)], hash))
+            .fold(0, Id::max)
+    }
+
+    /// The id with this hash that `matches`, or else `new`, which is then entered.
+    #[inline(always)]
+    pub(super) fn find_or_insert(
+        &mut self,
+        hash: u64,
+        new: Id,
+        matches: impl Fn(Id) -> bool,
+    ) -> Id {
+        let mut probe = 0;
+        loop {
+            let at = self.slot(hash, probe);
+            if self.slots[at] == 0 {
+                self.slots[at] = hash as u32 & !self.mask() | new;
+                return new;
+            }
+            let id = self.id_if_matching(self.slots[at], hash);
+            if id != 0 && matches(id) {
+                return id;
+            }
+            probe += 1;
+        }
+    }
+
+    /// Whether it must be rebuilt now that it holds the ids up to this one.
+    #[inline(always)]
+    pub(super) fn is_crowded_by(&self, id: Id) -> bool {
+        id as usize > self.slots.len() / 8 * 5
+    }
+
+    /// Starts again with room to grow, and with the ids from 1 up that have these hashes.
+    pub(super) fn rebuild(&mut self, hashes: impl ExactSizeIterator<Item = u64>) {
+        // The old slots go first, so that both are never in memory at once.
+        *self = Index::default();
+        self.slots = vec![0; (2 * hashes.len()).next_power_of_two().max(self.slots.len())];
+        for (id, hash) in (1..).zip(hashes) {
+            self.find_or_insert(hash, id, |_| false);
+        }
+    }
+}
