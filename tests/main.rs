@@ -7,6 +7,8 @@ mod inspect;
 mod pictures;
 mod properties;
 mod reading;
+#[cfg(unix)]
+mod recipes;
 mod support;
 mod terminal;
 mod transforms;
