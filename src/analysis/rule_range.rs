@@ -39,13 +39,15 @@ pub(super) fn ranges(phases: &Phases, modulus: u64) -> Result<[Option<RuleRange>
     if !is_isotropic || !is_plain || lab.is_bounded() {
         return Ok([None, None]);
     }
-    let mut seen = [false; 512];
+    let (mut seen, mut previous) = ([false; 512], Vec::new());
     seen[0] = true;
     // Later phases are these turned, which makes no difference to an isotropic rule.
     for phase in phases.all().take(modulus as usize) {
         let phase = phase?;
         lab.spend_on(&phase, 15)?;
-        note_mirrored_neighbourhoods(&phase, &mut seen)?;
+        let windows = windows(&phase)?;
+        note_new_neighbourhoods(&windows, &previous, &mut seen);
+        previous = windows;
     }
     let seen = Table::from_fn(|cells| seen[usize::from(cells)]);
     Ok(CLASSES.each_ref().map(|classes| {
@@ -60,21 +62,24 @@ pub(super) fn ranges(phases: &Phases, modulus: u64) -> Result<[Option<RuleRange>
     }))
 }
 
-/// Marks every neighbourhood that has a cell in it, flipped left to right as strips hold it.
-fn note_mirrored_neighbourhoods(cells: &CellSet, seen: &mut [bool; 512]) -> Result<()> {
+/// The 64 places from `(x - 1, y)` on, under `(y, x)`, as the three lines of 66 cells around them.
+type Window = ((i64, i64), [u128; 3]);
+
+/// The windows in which there is any cell, in row order.
+fn windows(cells: &CellSet) -> Result<Vec<Window>> {
     let (strips, mut next_row) = (cells.rows()?.strips(), i64::MIN);
-    let (mut near, mut columns) = (0..0, Vec::<(i64, [u128; 3])>::new());
+    let (mut near, mut windows) = (0..0, Vec::<Window>::with_capacity(strips.len() * 2 + 2));
     for row in strips.chunk_by(|a, b| { a.y } == { b.y }) {
         for y in next_row.max(row[0].y - 1)..=row[0].y + 1 {
             near.start += strips[near.start..].iter().take_while(|strip| strip.y < y - 1).count();
             near.end += strips[near.end..].iter().take_while(|strip| strip.y <= y + 1).count();
-            // A column holds three lines of 66 cells: a strip, and the two cells before it.
+            let first = windows.len();
             let mut add = |x: i64, line: i64, bits: u128| {
-                let index = columns.partition_point(|column| column.0 < x);
-                if columns.get(index).is_none_or(|column| column.0 != x) {
-                    columns.insert(index, (x, [0; 3]));
+                let index = first + windows[first..].partition_point(|window| window.0.1 < x);
+                if windows.get(index).is_none_or(|window| window.0.1 != x) {
+                    windows.insert(index, ((y, x), [0; 3]));
                 }
-                columns[index].1[line as usize] |= bits;
+                windows[index].1[line as usize] |= bits;
             };
             for strip in &strips[near.clone()] {
                 add(strip.x, strip.y - y + 1, u128::from(strip.bits) << 2);
@@ -82,15 +87,23 @@ fn note_mirrored_neighbourhoods(cells: &CellSet, seen: &mut [bool; 512]) -> Resu
                     add(strip.x + 64, strip.y - y + 1, u128::from(strip.bits >> 62));
                 }
             }
-            for (_, [above, middle, below]) in columns.drain(..) {
-                let any = above | middle | below;
-                for bit in ones((any | any >> 1 | any >> 2) as u64) {
-                    let three = |line: u128| (line >> (bit & 63)) as usize & 7;
-                    seen[three(above) << 6 | three(middle) << 3 | three(below)] = true;
-                }
-            }
         }
         next_row = row[0].y + 2;
     }
-    Ok(())
+    Ok(windows)
+}
+
+/// Marks the neighbourhoods that differ from the last phase's. Strips hold them flipped from left
+/// to right, which an isotropic rule does not mind.
+fn note_new_neighbourhoods(windows: &[Window], previous: &[Window], seen: &mut [bool; 512]) {
+    let mut previous = previous.iter().peekable();
+    for &(place, [above, middle, below]) in windows {
+        while previous.next_if(|old| old.0 < place).is_some() {}
+        let old = previous.next_if(|old| old.0 == place).map_or([0; 3], |old| old.1);
+        let changed = (above ^ old[0]) | (middle ^ old[1]) | (below ^ old[2]);
+        for bit in ones((changed | changed >> 1 | changed >> 2) as u64) {
+            let three = |line: u128| (line >> (bit & 63)) as usize & 7;
+            seen[three(above) << 6 | three(middle) << 3 | three(below)] = true;
+        }
+    }
 }

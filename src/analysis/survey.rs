@@ -104,7 +104,7 @@ pub(super) struct Surveyor {
 
 impl Surveyor {
     pub(super) fn survey(&mut self, lab: &Lab, frame: &Frame) -> Result<Vec<Part>> {
-        lab.spend_on(&frame.cells, WORK_A_SPAN)?;
+        lab.spend_on(&frame.cells, 2 * WORK_A_SPAN)?;
         let spans = spans(&frame.cells)?;
         let mut parts = within_reach(&spans, 1);
         // For each span, the index of its motion.

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
 use lifekit::{IdentifyOptions, Identity, identify_with};
@@ -37,7 +37,7 @@ pub struct Finding {
 pub enum Event {
     Found(Box<Finding>),
     Failed(Failure),
-    /// Nothing has come for a moment: the time to flush output.
+    /// A moment has passed: the time to flush output.
     Waiting,
 }
 
@@ -133,7 +133,7 @@ fn collect(
     line: Receiver<Ticket>,
     mut consume: impl FnMut(Event) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let (progress, mut done) = (Progress::new(), 0_u64);
+    let (progress, mut done, mut last_tick) = (Progress::new(), 0_u64, Instant::now());
     loop {
         let event = match line.recv_timeout(TICK) {
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
@@ -158,5 +158,9 @@ fn collect(
         interrupt::check()?;
         done += u64::from(!matches!(event, Event::Waiting));
         consume(event)?;
+        if last_tick.elapsed() >= TICK {
+            last_tick = Instant::now();
+            consume(Event::Waiting)?;
+        }
     }
 }
