@@ -43,7 +43,7 @@ const HASTY_STEPS: u64 = 4;
 
 enum Verdict {
     Cycle(Cycle),
-    Fate(Fate),
+    Fate(Box<Fate>),
 }
 
 struct Search<'a> {
@@ -108,7 +108,7 @@ impl Search<'_> {
                 && !self.lab.is_bounded()
                 && let Some(fate) = self.survey(&frame)?
             {
-                return Ok(Some(Verdict::Fate(fate)));
+                return Ok(Some(Verdict::Fate(fate.into())));
             }
             let is_hasty = max_generations.is_none()
                 && (is_growing && begin >= MATURE && self.watches.is_empty());
@@ -169,7 +169,7 @@ impl Search<'_> {
             if let Some(hint) = watch.observe(lab, frame)?
                 && let Some(fate) = Fate::from_hint(lab, &mut self.surveyor, frame, hint)?
             {
-                return Ok(Some(Verdict::Fate(fate)));
+                return Ok(Some(Verdict::Fate(fate.into())));
             }
         }
         Ok(None)
