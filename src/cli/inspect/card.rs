@@ -100,7 +100,8 @@ fn add_findings(figures: &mut Figures, identity: &Identity, names: &Names) {
     figures.add(label, at_most(MOST_OBJECTS, census(&identity.emits, names)));
     if identity.kind == Kind::Unknown {
         figures.add("population", identity.growth.map(growth));
-        let further = identity.searched.saturating_mul(8).max(1000);
+        let further =
+            10_u64.saturating_pow(identity.searched.saturating_mul(2).max(100).ilog10() + 1);
         figures.add("look further", [format!("--max-generations {further}")]);
     }
 }
@@ -169,7 +170,12 @@ fn census(objects: &[(Object, u64)], names: &Names) -> Vec<String> {
 
 /// The population from the start until a generation, from those that the search looked at.
 fn history(samples: &[(u64, u128)], until: u64) -> Option<String> {
-    let at = |time| samples[samples.partition_point(|sample| sample.0 <= time).max(1) - 1].1;
+    let at = |time: u64| {
+        let after = samples.partition_point(|sample| sample.0 <= time);
+        let (from, to) = (samples[after - 1], samples[after.min(samples.len() - 1)]);
+        let share = (time - from.0) as f64 / (to.0 - from.0).max(1) as f64;
+        (from.1 as f64 + share.min(1.0) * (to.1 as f64 - from.1 as f64)) as u128
+    };
     let peak = samples.iter().filter(|sample| sample.0 <= until).map(|sample| sample.1).max()?;
     Some(format!("{}  up to about {}", sparkline(until + 1, at)?, counted(peak, "cell")))
 }
