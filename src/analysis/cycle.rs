@@ -2,7 +2,7 @@
 
 use super::identity::Kind;
 use super::lab::{Frame, Lab, Run};
-use super::shape::{Shift, widened};
+use super::shape::Shift;
 use crate::error::Result;
 use crate::pattern::{CellSet, Rect};
 
@@ -65,7 +65,7 @@ impl Cycle {
         let Some(grid) = lab.rule.grid().map(Rect::of_grid) else { return Ok(lab.clone()) };
         let Some(phases) = self.phases(lab)? else { return Ok(lab.clone()) };
         for phase in phases.all() {
-            if !grid.encloses(widened(phase?.bounds().unwrap_or_default(), 1)) {
+            if !grid.encloses(phase?.bounds().unwrap_or_default().widened(1)) {
                 return Ok(lab.clone());
             }
         }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use super::cycle::{Cycle, divisors, lcm};
 use super::lab::{Frame, Lab};
 use super::pieces::{cells_of, spans};
-use super::shape::{consists_of, remainder, widened};
+use super::shape::{consists_of, remainder};
 use super::survey::{Motion, Part, Surveyor, bounds};
 use super::track::{Octagon, Stream, Track, Velocity, last_encounter};
 use super::watch::Hint;
@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::pattern::CellSet;
 
 /// How far around its active cells the parts of a source are looked for, in turn.
-const MARGINS: [i64; 5] = [12, 48, 192, 768, 3072];
+const MARGINS: [u64; 5] = [12, 48, 192, 768, 3072];
 /// At how many of its phases a source's octagon is measured.
 const PHASES_MEASURED: u64 = 128;
 const WORK_A_PAIR: u64 = 120;
@@ -150,7 +150,7 @@ impl Fate {
             }
             lab.spend_on(&frame.cells, 50)?;
             let mut size = 0;
-            for area in MARGINS.map(|margin| widened(heart, margin)) {
+            for area in MARGINS.map(|margin| heart.widened(margin)) {
                 let (core, rest): (Vec<&Part>, Vec<&Part>) = parts.iter().partition(|part| {
                     area.contains(part.spans[0].left, part.spans[0].y) && returns(part)
                 });

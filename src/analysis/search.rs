@@ -20,7 +20,7 @@ use super::fate::Fate;
 use super::identity::{Growth, Identity, Kind};
 use super::lab::{Frame, Lab};
 use super::object::Object;
-use super::shape::{fingerprint, widened};
+use super::shape::fingerprint;
 use super::statistics::Statistics;
 use super::survey::{Part, Surveyor, bounds};
 use super::watch::{Focus, Watch};
@@ -141,7 +141,7 @@ impl Search<'_> {
             && (frame.time < MATURE || !drift.is_outward())
             && has_ships
         {
-            self.watches.push(Watch::new(Focus::Window(widened(window, 4))));
+            self.watches.push(Watch::new(Focus::Window(window.widened(4))));
         }
         // A mechanism of ships can be idle at one survey and busy between two.
         if active.map_or(has_ships, |(_, drift)| drift.is_onward()) {

@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::error::Result;
+use crate::pattern::CellSet;
 use crate::pattern::rows::{RowsBuilder, Strip};
-use crate::pattern::{CellSet, Rect};
 
 /// A move to the right and down.
 pub(super) type Shift = (i64, i64);
@@ -85,12 +85,4 @@ pub(super) fn consists_of(whole: &CellSet, parts: &[CellSet]) -> Result<bool> {
         part.rows()?.strips().iter().try_for_each(|&strip| all.push(strip))?;
     }
     Ok(CellSet::from(all.finish()?) == *whole)
-}
-
-/// The rectangle with a margin on every side.
-pub(super) fn widened(area: Rect, margin: i64) -> Rect {
-    Rect::spanning(
-        (area.x.saturating_sub(margin), area.y.saturating_sub(margin)),
-        (area.right().saturating_add(margin), area.bottom().saturating_add(margin)),
-    )
 }

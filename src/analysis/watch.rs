@@ -3,14 +3,14 @@
 use foldhash::{HashMap, HashSet};
 
 use super::lab::{Frame, Lab};
-use super::shape::{Shift, fingerprint, widened};
+use super::shape::{Shift, fingerprint};
 use super::survey::{WORK_A_SPAN, hash, islands};
 use crate::error::Result;
 use crate::pattern::Rect;
 
 /// How much of its surroundings must return with an unfamiliar island, so that one reaction in
 /// two places of a mechanism seldom passes for a return.
-const CONTEXT: i64 = 16;
+const CONTEXT: u64 = 16;
 
 /// What to look at.
 pub(super) enum Focus {
@@ -52,7 +52,7 @@ impl Watch {
                 let mut islands = islands(&frame.cells)?;
                 let unfamiliar = islands.iter().filter(|island| !familiar.contains(&hash(island)));
                 let heart = unfamiliar.flatten().map(|span| span.bounds()).reduce(Rect::union);
-                let Some(area) = heart.map(|heart| widened(heart, CONTEXT)) else {
+                let Some(area) = heart.map(|heart| heart.widened(CONTEXT)) else {
                     return Ok(None);
                 };
                 islands.retain(|island| area.contains(island[0].left, island[0].y));
