@@ -199,6 +199,21 @@ fn a_first_line_of_cells_is_never_taken_for_a_title() {
 }
 
 #[test]
+fn a_name_that_looks_like_cells_does_not_make_a_library_rle() {
+    assert_eq!(pattern("[\"bo$2bo$3o$2o$2o!\"]\nrle = '3o!'").cells.population(), 3);
+}
+
+#[test]
+fn a_rule_that_would_not_come_back_from_a_header_is_not_written_into_one() {
+    for rule in ["B3/S23 3o!", "Loop,", "Loop'", "Loop, x = 9", "Lo\u{ad}op"] {
+        let mut odd = pattern("3o!");
+        odd.rule = lifekit::Rule::new(rule);
+        assert!(matches!(odd.to_rle(), Err(Error::Invalid(_))), "{rule}");
+    }
+    assert!(pattern("xp2_7/\x05").rule.is_life());
+}
+
+#[test]
 fn a_search_log_is_a_stream_of_patterns() {
     let found = records(&std::fs::read(fixture("search.log")).unwrap()).unwrap();
     assert_eq!(

@@ -29,7 +29,7 @@ enum Sink {
     Stdout,
     Terminal,
     File(File),
-    Gzip(GzEncoder<File>),
+    Gzip(Box<GzEncoder<File>>),
 }
 
 impl Output {
@@ -60,7 +60,7 @@ impl Output {
     fn open(path: &Path, keep_content: bool) -> io::Result<Output> {
         let sink = |file| {
             if is_gzip(path) {
-                Sink::Gzip(GzEncoder::new(file, Compression::default()))
+                Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default())))
             } else {
                 Sink::File(file)
             }

@@ -69,6 +69,9 @@ impl Clues {
             Format::Rle
         } else if self.is_toml(line) {
             Format::Toml
+        } else if starts(&["["]) {
+            self.table_header = true;
+            return Ok(None);
         } else if plaintext::is_row(line) {
             // A row of nothing but `o` or `.` may be the start of something else.
             self.picture_rows = true;
@@ -85,7 +88,6 @@ impl Clues {
             Format::Rle
         } else {
             self.picture_rows |= plaintext::resembles_row(line);
-            self.table_header |= line.starts_with('[');
             return Ok(None);
         };
         Ok(Some(verdict))

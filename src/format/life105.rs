@@ -37,7 +37,7 @@ impl Header {
         }
         let rule = match split_tag(text) {
             Some(('N', "")) => Rule::life(),
-            Some(('R', rule)) if !rule.is_empty() => Rule::new(rule),
+            Some(('R', rule)) => Rule::new(rule),
             Some(('D' | 'C', comment)) => return self.notes.labelled(comment),
             _ => return self.notes.tagged(text),
         };

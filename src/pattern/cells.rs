@@ -170,9 +170,13 @@ impl CellSet {
         })
     }
 
-    /// The cells as strips, under the default cell limit.
+    /// The cells as strips, under the cell limit that they were read with.
     pub(crate) fn rows(&self) -> Result<&Rows> {
-        self.rows_within(MAX_CELLS)
+        self.rows_within(if let Form::Tree(tree, _) = &*self.0 {
+            tree.max_cells
+        } else {
+            MAX_CELLS
+        })
     }
 
     pub(crate) fn rows_within(&self, max_cells: u64) -> Result<&Rows> {

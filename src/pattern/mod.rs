@@ -99,12 +99,12 @@ impl Pattern {
     /// If the cells must move and are too many to list.
     pub fn change_rule(&mut self, rule: Rule) -> Result<Vec<Warning>> {
         let (old, states) = (&self.rule, rule.states().unwrap_or(256));
-        let keeps_states = match (old.family(), rule.family()) {
-            (_, Some(Family::TwoState)) => false,
-            (Some(Family::Generations(_)), Some(Family::History)) => false,
-            (Some(Family::History), Some(Family::Generations(_))) => false,
-            _ => true,
-        };
+        let keeps_states = !matches!(
+            (old.family(), rule.family()),
+            (_, Some(Family::TwoState))
+                | (Some(Family::Generations(_)), Some(Family::History))
+                | (Some(Family::History), Some(Family::Generations(_)))
+        );
         let cells =
             self.cells.map_states(|state| match keeps_states && u16::from(state) < states {
                 true => state,

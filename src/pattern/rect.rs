@@ -77,6 +77,14 @@ impl Rect {
         )
     }
 
+    /// The rectangle with so many more cells on every side.
+    #[must_use]
+    pub fn widened(self, margin: u64) -> Rect {
+        let [x, y] = [self.x, self.y].map(|first| first.saturating_sub_unsigned(margin));
+        let last = |last: i64| last.saturating_add_unsigned(margin);
+        Rect::spanning((x, y), (last(self.right()), last(self.bottom())))
+    }
+
     /// The cells that lie in both, if there are any.
     pub fn intersection(self, other: Rect) -> Option<Rect> {
         let first = (self.x.max(other.x), self.y.max(other.y));

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::raster::Raster;
 use super::rect::{Rect, coordinate};
-use super::rows::{Block, Rows, RowsBuilder, Strip};
+use super::rows::{Block, MAX_CELLS, Rows, RowsBuilder, Strip};
 use crate::error::{Limit, Result};
 
 /// An index into a tree's nodes.
@@ -47,6 +47,8 @@ pub(crate) struct Tree {
     nodes: Vec<Node>,
     pub root: NodeId,
     pub level: u8,
+    /// The limit on listing its cells, where the caller gives none.
+    pub max_cells: u64,
     pub(super) population: u128,
     pub(super) bounds: Option<Rect>,
     pub(super) max_state: u8,
@@ -81,7 +83,15 @@ impl Tree {
         }
         let root = builder.branch(level, quarters_of(&squares, 1));
         let Rows { population, bounds, max_state, .. } = *rows;
-        Tree { nodes: builder.nodes, root, level, population, bounds, max_state }
+        Tree {
+            nodes: builder.nodes,
+            root,
+            level,
+            max_cells: MAX_CELLS,
+            population,
+            bounds,
+            max_state,
+        }
     }
 
     /// One more than the greatest node id.
@@ -179,7 +189,9 @@ impl Tree {
                 }
             };
         }
-        builder.finish(changed[self.root as usize], self.level)
+        let mut tree = builder.finish(changed[self.root as usize], self.level)?;
+        tree.max_cells = self.max_cells;
+        Ok(tree)
     }
 
     /// Whether both hold the same cells, in time that follows their sizes as trees.
@@ -312,7 +324,15 @@ impl TreeBuilder {
         };
         let bounds =
             if root == EMPTY { None } else { Some(Rect::spanning(corner(0)?, corner(2)?)) };
-        Ok(Tree { nodes: self.nodes, root, level, population, bounds, max_state })
+        Ok(Tree {
+            nodes: self.nodes,
+            root,
+            level,
+            max_cells: MAX_CELLS,
+            population,
+            bounds,
+            max_state,
+        })
     }
 }
 

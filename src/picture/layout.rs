@@ -28,16 +28,6 @@ pub(super) struct Layout {
     pub has_gap: bool,
 }
 
-impl Rect {
-    /// The rectangle with so many more cells on every side.
-    #[must_use]
-    pub fn widened(self, margin: u64) -> Rect {
-        let [x, y] = [self.x, self.y].map(|first| first.saturating_sub_unsigned(margin));
-        let last = |last: i64| last.saturating_add_unsigned(margin);
-        Rect::spanning((x, y), (last(self.right()), last(self.bottom())))
-    }
-}
-
 impl Layout {
     pub(super) fn new(area: Rect, options: &PictureOptions) -> Layout {
         let area = Rect { width: area.width.max(1), height: area.height.max(1), ..area };

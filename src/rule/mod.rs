@@ -75,12 +75,12 @@ impl Automaton {
 }
 
 impl Rule {
-    /// The rule that `text` spells or names.
+    /// The rule that `text` spells or names. A blank text is Life, as in a file that gives no rule.
     pub fn new(text: &str) -> Rule {
         let words = text.split(|c: char| c.is_whitespace() || c.is_control());
         let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
         match words.concat() {
-            compact if compact == "B3/S23" => Rule::life(),
+            compact if compact == "B3/S23" || compact.is_empty() => Rule::life(),
             compact => Rule::parse(&compact, words.join(" ")),
         }
     }

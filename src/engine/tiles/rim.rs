@@ -23,11 +23,10 @@ pub(super) struct Rim {
     members: Vec<bool>,
 }
 
-/// The rectangle with each side moved outward, if anything is left of it.
-fn grown(area: Rect, by: i64) -> Option<Rect> {
-    let first = (area.x.saturating_sub(by), area.y.saturating_sub(by));
-    let last = (area.right().saturating_add(by), area.bottom().saturating_add(by));
-    (first.0 <= last.0 && first.1 <= last.1).then(|| Rect::spanning(first, last))
+/// The cells that are more than `margin` from every edge, if there are any.
+fn narrowed(area: Rect, margin: i64) -> Option<Rect> {
+    let moved = |by: i64| Rect { x: area.x + by, y: area.y + by, ..area };
+    moved(margin).intersection(moved(-margin))
 }
 
 /// The bits of a tile's rows that lie in the columns of `area`.
@@ -48,7 +47,8 @@ impl Rim {
                 across * grid.width - down * grid.shift_x,
                 down * grid.height - across * grid.shift_y,
             );
-            let seen = grown(Rect { x: area.x - dx, y: area.y - dy, ..area }, HALO as i64)?
+            let seen = Rect { x: area.x - dx, y: area.y - dy, ..area }
+                .widened(HALO as u64)
                 .intersection(area)?;
             ((dx, dy) != (0, 0)).then_some((seen, dx, dy))
         };
@@ -58,7 +58,7 @@ impl Rim {
         Rim {
             grid,
             area,
-            interior: grown(area, -(HALO as i64)),
+            interior: narrowed(area, HALO as i64),
             copies,
             tiles: Vec::new(),
             members: vec![false],
@@ -111,7 +111,7 @@ impl Rim {
 
     fn copy_cell_by_cell(&self, map: &mut TileMap, id: TileId, inside: Rect) {
         let (tile, occupied) = (map.area(id), map.occupied(id));
-        let off_edge = grown(self.area, -1);
+        let off_edge = narrowed(self.area, 1);
         let (all, sides) = (columns(tile, inside), !off_edge.map_or(0, |area| columns(tile, area)));
         for y in inside.y..=inside.bottom() {
             let row = (y - tile.y) as usize;

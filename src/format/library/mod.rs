@@ -148,7 +148,7 @@ impl Library<'_> {
             others.map(|(key, value)| (key.get_ref().to_string(), self.inline(value))).collect();
         let entry = Entry::deserialize(value.into_deserializer())
             .map_err(|error| self.toml_error(&error, span.clone()))?;
-        let rule = entry.rule.as_deref().filter(|rule| !rule.trim().is_empty()).map(Rule::new);
+        let rule = entry.rule.as_deref().map(Rule::new);
 
         let mut record = match (&entry.alive_cells, &entry.cells, &entry.rle) {
             (Some(pairs), None, None) => {

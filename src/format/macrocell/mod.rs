@@ -69,7 +69,7 @@ pub(in crate::format) fn read(lines: &mut Lines, options: &ReadOptions) -> Resul
                 )];
             }
             Some((text, _)) if text.starts_with("FRAME") => {}
-            Some((_, Some(('R', rule)))) if !rule.is_empty() => pattern.rule = Rule::new(rule),
+            Some((_, Some(('R', rule)))) => pattern.rule = Rule::new(rule),
             Some((_, Some(('G', generation)))) => {
                 let digits = generation.trim_start();
                 pattern.generation = (digits.replace(',', "").parse())
@@ -99,7 +99,8 @@ pub(in crate::format) fn read(lines: &mut Lines, options: &ReadOptions) -> Resul
             "the last node is not the one root, so the file may have been cut off",
         ));
     }
-    (pattern.cells, pattern.metadata) = (nodes.into_cells()?, notes.metadata);
+    (pattern.cells, pattern.metadata) =
+        (nodes.into_cells(options.limits.max_cells)?, notes.metadata);
     Ok(Record::last(pattern, warnings))
 }
 
@@ -186,12 +187,14 @@ impl Nodes {
         Square::Small { level, states }
     }
 
-    fn into_cells(mut self) -> Result<CellSet> {
+    fn into_cells(mut self, max_cells: u64) -> Result<CellSet> {
         let (level, id) = match self.squares.pop() {
             None => return Ok(CellSet::default()),
             Some(Square::Node { level, id }) if level > LEAF_LEVEL => {
                 drop(self.squares);
-                return Ok(self.tree.finish(id, level)?.into());
+                let mut tree = self.tree.finish(id, level)?;
+                tree.max_cells = max_cells;
+                return Ok(tree.into());
             }
             Some(Square::Node { level, id }) => (level, id),
             Some(small) => {

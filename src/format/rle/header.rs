@@ -10,7 +10,7 @@ use nom::{IResult, Parser};
 use super::body::{self, Body};
 use crate::error::{Result, Warning};
 use crate::format::ReadOptions;
-use crate::format::lines::Line;
+use crate::format::lines::{Line, is_invisible};
 use crate::format::notes::{Notes, pair, split_tag};
 use crate::pattern::{Pattern, Rect};
 use crate::rule::Rule;
@@ -60,6 +60,12 @@ fn split_rule(text: &str) -> (&str, &str) {
     (rule.trim_end_matches([',', ';', ' ', '\t']).trim_matches(['"', '\'']), rest)
 }
 
+/// Whether a rule's text would be read back from a header as it is, and as nothing else.
+pub(super) fn can_hold(rule: &Rule) -> bool {
+    let text = rule.as_str();
+    !text.contains(|c| c == '$' || c == '!' || is_invisible(c)) && split_rule(text) == (text, "")
+}
+
 #[derive(Default)]
 pub(super) struct Preamble {
     notes: Notes,
@@ -89,9 +95,8 @@ impl Preamble {
                 return Ok(());
             }
             let rule = Rule::new(value);
-            let is_rule =
-                rule.check_runnable().is_ok() || text.starts_with('r') && !rule.as_str().is_empty();
-            if tag == 'R' && is_rule {
+            let is_rule = rule.check_runnable().is_ok() || text.starts_with('r');
+            if tag == 'R' && is_rule && !value.is_empty() {
                 self.old_rule = Some(rule);
                 return Ok(());
             }

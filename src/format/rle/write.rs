@@ -16,7 +16,7 @@ pub(in crate::format) fn write(
     options: &WriteOptions,
 ) -> Result<()> {
     let (rule, area) = (&pattern.rule, options.area(pattern));
-    if rule.as_str().contains(['$', '!', '=', '#']) {
+    if !super::header::can_hold(rule) {
         return Err(Error::Invalid(format!("the rule {rule} cannot stand in an RLE header")));
     }
     options.rows(pattern)?;
