@@ -184,7 +184,7 @@ impl Job for AdvanceLeaves<'_, '_> {
                     }
                 }
             }
-            kernel.evolve::<V>(workspace, generations, *odd);
+            kernel.evolve(workspace, generations, *odd);
             for (sheet, square) in sheets.iter_mut().zip(&workspace.planes) {
                 for index in 0..sixteen {
                     let (upper, lower): (V, V) =

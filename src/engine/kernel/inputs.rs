@@ -69,7 +69,7 @@ pub(super) fn tables() -> Vec<Table> {
 
 /// Writes those inputs from [`CELLS`] on that have their bit set in `wanted`.
 #[inline(always)]
-pub(super) fn record<V: Vector>(wanted: u32, cells: &V::Square, inputs: &mut [Plane]) {
+pub(super) fn record<V: Vector>(wanted: u32, cells: &[V], inputs: &mut [Plane]) {
     // Written out, so that each input gets a loop with nothing in it but its own few operations.
     macro_rules! each {
         ($($offset:literal)*) => {$(
@@ -82,9 +82,9 @@ pub(super) fn record<V: Vector>(wanted: u32, cells: &V::Square, inputs: &mut [Pl
 }
 
 #[inline(always)]
-fn record_one<V: Vector>(input: usize, cells: &V::Square, plane: &mut Plane) {
-    for index in 0..64 / V::LANES {
-        let [up, own, down] = three_rows(cells.as_ref(), index);
+fn record_one<V: Vector>(input: usize, cells: &[V], plane: &mut Plane) {
+    for index in 0..cells.len() {
+        let [up, own, down] = three_rows(cells, index);
         let nine =
             [up.shl(1), up, up.shr(1), own.shl(1), own, own.shr(1), down.shl(1), down, down.shr(1)];
         plane.set(index, of_cells(input, nine));

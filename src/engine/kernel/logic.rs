@@ -53,7 +53,7 @@ impl Logic {
     #[inline(always)]
     pub(super) fn apply<V: Vector>(
         &self,
-        cells: &mut V::Square,
+        cells: &mut [V],
         generations: u32,
         signals: &mut [Plane],
     ) {
@@ -109,12 +109,12 @@ fn row_sums<V: Vector>(rows: V) -> (V, V) {
 
 /// Adds up each cell's square of nine, a row sum at a time, and replaces the cell as `rule` says.
 #[inline(always)]
-fn sweep<V: Vector>(cells: &mut V::Square, rule: &mut impl Decide<V>) {
-    let cells = cells.as_mut();
+fn sweep<V: Vector>(cells: &mut [V], rule: &mut impl Decide<V>) {
     let mut own = row_sums(cells[0]);
-    let mut previous = own;
+    let blank = (V::splat(0), V::splat(0));
+    let mut previous = blank;
     for index in 0..cells.len() {
-        let next = if index + 1 < cells.len() { row_sums(cells[index + 1]) } else { own };
+        let next = if index + 1 < cells.len() { row_sums(cells[index + 1]) } else { blank };
         let (above, below) = (
             (own.0.above(previous.0), own.1.above(previous.1)),
             (own.0.below(next.0), own.1.below(next.1)),
@@ -189,15 +189,13 @@ impl<V: Vector> Decide<V> for RecordTotal<'_> {
 #[inline(always)]
 pub(super) fn three_rows<V: Vector>(cells: &[V], index: usize) -> [V; 3] {
     let own = cells[index];
-    [
-        own.above(cells[index.saturating_sub(1)]),
-        own,
-        own.below(cells[(index + 1).min(cells.len() - 1)]),
-    ]
+    let previous = if index > 0 { cells[index - 1] } else { V::splat(0) };
+    let next = if index + 1 < cells.len() { cells[index + 1] } else { V::splat(0) };
+    [own.above(previous), own, own.below(next)]
 }
 
 #[inline(always)]
-fn run_circuit<V: Vector>(circuit: &Circuit, cells: &mut V::Square, signals: &mut [Plane]) {
+fn run_circuit<V: Vector>(circuit: &Circuit, cells: &mut [V], signals: &mut [Plane]) {
     let (inputs, _) = signals.split_at_mut(inputs::COUNT);
     if circuit.needs_total() {
         sweep::<V>(cells, &mut RecordTotal(inputs));
@@ -209,7 +207,7 @@ fn run_circuit<V: Vector>(circuit: &Circuit, cells: &mut V::Square, signals: &mu
         let (then, otherwise) = (&signals[gate.then.signal()], &signals[gate.otherwise.signal()]);
         macro_rules! select {
             ($then:expr, $otherwise:expr, $rows:ident, $index:ident) => {
-                for ($index, $rows) in cells.as_mut().iter_mut().enumerate() {
+                for ($index, $rows) in cells.iter_mut().enumerate() {
                     *$rows = V::ternary::<SELECT>(test.get($index), $then, $otherwise);
                 }
             };
@@ -224,7 +222,7 @@ fn run_circuit<V: Vector>(circuit: &Circuit, cells: &mut V::Square, signals: &mu
             _ => select!(then.get(index), otherwise.get(index), rows, index),
         }
         if let Some(target) = gate.target {
-            signals[target].store::<V>(cells);
+            signals[target].store(0, cells);
         }
     }
 }

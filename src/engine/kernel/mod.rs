@@ -25,13 +25,16 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use logic::{Logic, three_rows};
-use vector::{Backend, SELECT, Vector};
+use vector::{Backend, Job, SELECT, Vector};
 
 use crate::rule::table::{Table, bit_at};
 use crate::rule::{Automaton, Family};
 
 /// The live cells, and up to eight bits of age.
 pub(super) const MAX_PLANES: usize = 9;
+
+/// The rows that are skipped together where they are blank.
+const BAND: usize = 8;
 
 /// One bit of each cell of a square.
 #[derive(Clone, Copy)]
@@ -51,20 +54,35 @@ impl Plane {
         rows.store(&mut self.0[index * V::LANES..]);
     }
 
+    /// Fills `vectors` with the rows from `top` on.
     #[inline(always)]
-    fn load<V: Vector>(&self) -> V::Square {
-        let mut square = V::blank_square();
-        for (index, rows) in square.as_mut().iter_mut().enumerate() {
-            *rows = self.get(index);
+    fn load<V: Vector>(&self, top: usize, vectors: &mut [V]) {
+        let rows = &self.0[top..top + vectors.len() * V::LANES];
+        for (index, vector) in vectors.iter_mut().enumerate() {
+            *vector = V::load(&rows[index * V::LANES..]);
         }
-        square
     }
 
     #[inline(always)]
-    fn store<V: Vector>(&mut self, square: &V::Square) {
-        for (index, &rows) in square.as_ref().iter().enumerate() {
-            self.set(index, rows);
+    fn store<V: Vector>(&mut self, top: usize, vectors: &[V]) {
+        let rows = &mut self.0[top..top + vectors.len() * V::LANES];
+        for (index, vector) in vectors.iter().enumerate() {
+            vector.store(&mut rows[index * V::LANES..]);
         }
+    }
+
+    /// A bit for each band of rows that has a cell in it.
+    #[inline(always)]
+    fn occupied_bands<V: Vector>(&self) -> u32 {
+        let mut bands = 0;
+        for band in 0..64 / BAND {
+            let mut rows = V::splat(0);
+            for index in 0..BAND / V::LANES {
+                rows = rows.or(self.get(band * BAND / V::LANES + index));
+            }
+            bands |= u32::from(rows.any()) << band;
+        }
+        bands
     }
 }
 
@@ -156,18 +174,48 @@ impl Kernel {
 
     /// Advances the workspace's square from a generation that is `odd` or not.
     #[inline(always)]
-    pub(super) fn evolve<V: Vector>(&self, workspace: &mut Workspace, generations: u32, odd: bool) {
-        let Workspace { planes, signals } = workspace;
+    pub(super) fn evolve(&self, workspace: &mut Workspace, generations: u32, odd: bool) {
+        self.backend.run(Evolve { kernel: self, workspace, generations, odd });
+    }
+}
+
+struct Evolve<'a> {
+    kernel: &'a Kernel,
+    workspace: &'a mut Workspace,
+    generations: u32,
+    odd: bool,
+}
+
+impl Job for Evolve<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Evolve { kernel, workspace: Workspace { planes, signals }, generations, odd } = self;
+        let mut lives = V::blank_square();
         // With one plane and one table, the cells stay in registers throughout.
-        let in_one_go = self.planes == 1 && !self.alternates;
+        let in_one_go = kernel.planes == 1 && !kernel.alternates;
+        if in_one_go && generations as usize <= BAND {
+            // A lone glider, the commonest thing that stays awake, needs only half of the rows.
+            let bands = planes[0].occupied_bands::<V>();
+            let first = bands.trailing_zeros().saturating_sub(1).min(4);
+            if bands == 0 {
+                return;
+            } else if first == 4 || bands >> (first + 3) == 0 {
+                let (top, half) = (first as usize * BAND, &mut lives.as_mut()[..32 / V::LANES]);
+                planes[0].load(top, half);
+                kernel.logic[0].apply(half, generations, signals);
+                return planes[0].store(top, half);
+            }
+        }
         let (rounds, each) = if in_one_go { (1, generations) } else { (generations, 1) };
         for round in 0..rounds {
-            let mut lives = planes[0].load::<V>();
-            self.logic[usize::from(odd ^ (round % 2 == 1))].apply::<V>(&mut lives, each, signals);
-            match self.family {
+            planes[0].load(0, lives.as_mut());
+            kernel.logic[usize::from(odd ^ (round % 2 == 1))].apply(lives.as_mut(), each, signals);
+            match kernel.family {
                 Family::Generations(states @ 3..) => age::<V>(planes, &lives, states),
-                Family::History => mark::<V>(planes, &lives, self.neighbours),
-                _ => planes[0].store::<V>(&lives),
+                Family::History => mark::<V>(planes, &lives, kernel.neighbours),
+                _ => planes[0].store(0, lives.as_ref()),
             }
         }
     }

@@ -29,6 +29,11 @@ pub(in crate::engine) trait Vector: Copy {
     /// The columns that are set in any row.
     fn columns(self) -> u64;
 
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.columns() != 0
+    }
+
     /// The function of three inputs whose value is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
@@ -199,6 +204,7 @@ mod x86 {
         fn above(self: Self, previous: Self) -> Self = Self(_mm512_alignr_epi64::<7>(self.0, previous.0));
         fn below(self: Self, next: Self) -> Self = Self(_mm512_alignr_epi64::<1>(next.0, self.0));
         fn columns(self: Self) -> u64 = _mm512_reduce_or_epi64(self.0) as u64;
+        fn any(self: Self) -> bool = _mm512_test_epi64_mask(self.0, self.0) != 0;
         fn ternary<const TABLE>(a: Self, b: Self, c: Self) -> Self = Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0));
     }
 
@@ -222,6 +228,7 @@ mod x86 {
             let half = _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
             (_mm_cvtsi128_si64(half) | _mm_extract_epi64::<1>(half)) as u64
         };
+        fn any(self: Self) -> bool = _mm256_testz_si256(self.0, self.0) == 0;
     }
 }
 

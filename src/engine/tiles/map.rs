@@ -21,7 +21,7 @@ pub(super) type Key = (i64, i64);
 pub(super) type Around = u16;
 
 /// One plane of a tile. Its rows sit in the middle of their words, where the kernel wants them.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(super) struct Sheet(pub [u64; SIDE]);
 
@@ -41,6 +41,10 @@ pub(super) struct TileMap {
     ids: HashMap<Key, TileId>,
     /// A bit for each tile.
     awake: Vec<u64>,
+    /// Tiles that have been dropped. They are blank and linked to nothing, not even themselves.
+    free: Vec<TileId>,
+    /// The tiles that have been made since this was last emptied.
+    pub fresh: Vec<TileId>,
 }
 
 fn beside((row, column): Key, place: u32) -> Key {
@@ -63,15 +67,23 @@ impl TileMap {
             links: vec![[0; 9]],
             ids: HashMap::default(),
             awake: vec![0],
+            free: Vec::new(),
+            fresh: Vec::new(),
         }
     }
 
+    /// The number of tiles that are in use.
     pub(super) fn len(&self) -> usize {
-        self.keys.len()
+        self.ids.len()
     }
 
+    /// Every tile, whether in use or dropped.
     pub(super) fn ids(&self) -> std::ops::Range<TileId> {
-        1..self.len() as TileId
+        1..self.keys.len() as TileId
+    }
+
+    pub(super) fn is_dropped(&self, id: TileId) -> bool {
+        self.links[id as usize][4] == 0
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -92,7 +104,7 @@ impl TileMap {
     }
 
     pub(super) fn is_blank(&self, id: TileId) -> bool {
-        self.sheets(id).iter().all(|sheet| *sheet == Sheet::BLANK)
+        self.sheets(id).iter().all(|sheet| sheet.0.iter().fold(0, |all, row| all | row) == 0)
     }
 
     /// The cells of a tile that are in any state but 0.
@@ -120,21 +132,27 @@ impl TileMap {
         if let Some(&id) = self.ids.get(&key) {
             return id;
         }
-        let id = self.len() as TileId;
+        let id = self.free.pop().unwrap_or_else(|| self.allocate());
         self.ids.insert(key, id);
-        self.keys.push(key);
-        self.links.push(std::array::from_fn(|place| {
-            self.ids.get(&beside(key, place as u32)).copied().unwrap_or(0)
-        }));
-        for (place, neighbour) in
-            self.links[id as usize].into_iter().enumerate().filter(|&(_, id)| id != 0)
-        {
-            self.links[neighbour as usize][8 - place] = id;
+        self.fresh.push(id);
+        self.keys[id as usize] = key;
+        for place in 0..9 {
+            if let Some(&neighbour) = self.ids.get(&beside(key, place as u32)) {
+                (self.links[id as usize][place], self.links[neighbour as usize][8 - place]) =
+                    (neighbour, id);
+            }
         }
-        self.now.resize(self.len() * self.planes, Sheet::BLANK);
-        self.before.resize(self.len() * self.planes, Sheet::BLANK);
-        self.awake.resize(self.len().div_ceil(64), 0);
         id
+    }
+
+    fn allocate(&mut self) -> TileId {
+        self.keys.push((0, 0));
+        self.links.push([0; 9]);
+        let count = self.keys.len();
+        self.now.resize(count * self.planes, Sheet::BLANK);
+        self.before.resize(count * self.planes, Sheet::BLANK);
+        self.awake.resize(count.div_ceil(64), 0);
+        count as TileId - 1
     }
 
     /// Gives the cells of a strip the bits of `code`, without waking anything.
@@ -171,7 +189,7 @@ impl TileMap {
     }
 
     pub(super) fn wake_all(&mut self) {
-        let (length, last) = (self.len(), self.awake.len() - 1);
+        let (length, last) = (self.keys.len(), self.awake.len() - 1);
         self.awake.fill(!0);
         self.awake[last] >>= 64 * (last + 1) - length;
     }
@@ -192,15 +210,28 @@ impl TileMap {
         ids
     }
 
-    /// Drops the blank tiles, and puts the others in row order so that neighbours are near in
-    /// memory. All are then asleep, and blank in `before`.
-    pub(super) fn compact(&mut self) {
-        let kept = self.in_use();
-        let mut old = std::mem::replace(self, TileMap::new(self.planes));
-        old.before = Vec::new();
-        for id in kept {
-            let new = self.tile(old.keys[id as usize]);
-            self.sheets_mut(new).copy_from_slice(old.sheets(id));
+    /// Drops the tiles that are asleep and see no cell, given which tiles see the cells of each.
+    pub(super) fn drop_idle(&mut self, seen_by: impl Fn(&TileMap, TileId) -> Around) {
+        let mut needed = self.awake.clone();
+        for id in self.ids() {
+            for place in ones(seen_by(self, id).into()) {
+                let neighbour = self.links[id as usize][place as usize];
+                needed[neighbour as usize / 64] |= 1 << (neighbour % 64);
+            }
+        }
+        for id in self.ids().rev() {
+            if needed[id as usize / 64] >> (id % 64) & 1 == 1 || self.is_dropped(id) {
+                continue;
+            }
+            for (place, neighbour) in
+                std::mem::take(&mut self.links[id as usize]).into_iter().enumerate()
+            {
+                self.links[neighbour as usize][8 - place] = 0;
+            }
+            let span = self.span(id);
+            self.before[span].fill(Sheet::BLANK);
+            self.ids.remove(&self.keys[id as usize]);
+            self.free.push(id);
         }
     }
 }

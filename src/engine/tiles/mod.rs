@@ -54,7 +54,7 @@ pub(super) struct Tiles {
     /// The work of the last round.
     round_work: u64,
     /// The number of tiles at which to drop the blank ones.
-    compact_at: usize,
+    tidy_at: usize,
     threads: Option<NonZeroUsize>,
     pool: Option<Arc<ThreadPool>>,
     max_memory: u64,
@@ -85,26 +85,38 @@ impl Tiles {
             odd,
             last_round: (0, false),
             round_work: 0,
-            compact_at: 0,
+            tidy_at: 0,
             threads: setup.threads,
             pool: None,
             max_memory: setup.max_memory,
             work: 10 * rows.strips().len() as u64,
         };
-        tiles.wake_loaded();
+        // `before` is blank, so this also makes every tile that sees a cell.
+        tiles.map.ids().for_each(|id| tiles.wake_for_changes(id));
+        tiles.tidy_at = 2 * tiles.map.len() + 16;
+        tiles.work += 150 * tiles.map.len() as u64;
         Ok(tiles)
     }
 
-    /// Wakes tiles that are new in the map, and makes the neighbours that see their cells.
-    fn wake_loaded(&mut self) {
-        self.map.ids().for_each(|id| self.wake_for_changes(id));
-        self.compact_at = 2 * self.map.len() + 16;
-        self.work += 150 * self.map.len() as u64;
+    fn wake_for_changes(&mut self, id: TileId) {
+        let places = self
+            .kernel
+            .backend
+            .run(Compare(self.map.sheets(id), &self.map.before[self.map.span(id)]));
+        self.map.wake(id, places);
     }
 
-    fn wake_for_changes(&mut self, id: TileId) {
-        let places = self.kernel.backend.run(Compare(&self.map, id));
-        self.map.wake(id, places);
+    /// Drops the blank tiles that spaceships and dying patterns leave behind.
+    fn tidy(&mut self) -> Result<()> {
+        let backend = self.kernel.backend;
+        self.work += 50 * self.map.len() as u64;
+        self.map.drop_idle(|map, id| backend.run(Compare(map.sheets(id), map.sheets(0))));
+        self.rim.iter_mut().for_each(|rim| rim.forget_dropped(&self.map));
+        self.tidy_at = self.map.len() + self.map.len() / 2 + 16;
+        if self.map.bytes() > self.max_memory - self.max_memory / 8 {
+            return Err(Limit::Memory(self.max_memory).into());
+        }
+        Ok(())
     }
 
     /// The time that a generation takes at the moment, in units of work, if two cores share it.
@@ -119,15 +131,10 @@ impl Tiles {
 
     /// Does one round of up to `generations`, or skips many if every tile sleeps.
     fn round(&mut self, generations: u64, parts: usize) -> Result<u64> {
-        if self.map.len() >= self.compact_at || self.map.bytes() > self.max_memory {
-            self.map.compact();
-            self.rim.iter_mut().for_each(Rim::reset);
-            self.wake_loaded();
-            if self.map.bytes() > self.max_memory - self.max_memory / 8 {
-                return Err(Limit::Memory(self.max_memory).into());
-            }
-        }
         let step = generations.min(self.join_edges() as u64) as u32;
+        if self.map.len() >= self.tidy_at || self.map.bytes() > self.max_memory {
+            self.tidy().inspect_err(|_| self.erase_outside())?;
+        }
         let kind = (step, self.odd && self.kernel.alternates);
         if std::mem::replace(&mut self.last_round, kind) != kind {
             self.map.wake_all();
@@ -152,7 +159,7 @@ impl Tiles {
         std::mem::swap(now, before);
 
         // What the kernel makes of cells outside the grid means nothing: `join_edges` wakes the rim.
-        self.rim.iter().for_each(|rim| rim.erase_outside(&mut self.map));
+        self.erase_outside();
         for (&id, &places) in self.awake.iter().zip(&self.changes) {
             if places != 0 && !self.rim.as_ref().is_some_and(|rim| rim.contains(id)) {
                 self.map.wake(id, places);
@@ -173,12 +180,19 @@ impl Tiles {
         Ok(done)
     }
 
+    fn erase_outside(&mut self) {
+        self.rim.iter().for_each(|rim| rim.erase_outside(&mut self.map));
+    }
+
     /// Gives the most generations that the next round may do.
     fn join_edges(&mut self) -> usize {
-        let Some(mut rim) = self.rim.take() else { return HALO };
+        let Some(mut rim) = self.rim.take() else {
+            self.map.fresh.clear();
+            return HALO;
+        };
         let generations = rim.join_edges(&mut self.map);
         rim.tiles.iter().for_each(|&id| self.wake_for_changes(id));
-        rim.notice_new_tiles(&self.map);
+        rim.notice_new_tiles(&mut self.map);
         self.rim = Some(rim);
         generations
     }
@@ -192,11 +206,7 @@ impl Tiles {
     ) -> Result<u64> {
         let mut done = 0;
         loop {
-            let parts = (self.round_work / (SHARED_ROUND / 2)).min(if threads > 1 {
-                2 * threads as u64
-            } else {
-                1
-            });
+            let parts = (self.round_work / (SHARED_ROUND / 2)).min(threads as u64);
             match self.round(generations - done, parts as usize) {
                 Ok(generations) => done += generations,
                 Err(error) => return if done == 0 { Err(error) } else { Ok(done) },

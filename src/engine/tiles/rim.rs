@@ -19,7 +19,7 @@ pub(super) struct Rim {
     copies: Option<Vec<(Rect, i64, i64)>>,
     /// The tiles that are not in the interior.
     pub tiles: Vec<TileId>,
-    /// For each tile that has been looked at, whether it is one of them.
+    /// For each tile, whether it is one of them.
     members: Vec<bool>,
 }
 
@@ -61,20 +61,19 @@ impl Rim {
             interior: narrowed(area, HALO as i64),
             copies,
             tiles: Vec::new(),
-            members: vec![false],
+            members: Vec::new(),
         }
     }
 
-    /// Forgets the tiles, after the map has numbered them anew.
-    pub(super) fn reset(&mut self) {
-        self.tiles.clear();
-        self.members.truncate(1);
+    pub(super) fn forget_dropped(&mut self, map: &TileMap) {
+        self.tiles.retain(|&id| !map.is_dropped(id));
     }
 
-    pub(super) fn notice_new_tiles(&mut self, map: &TileMap) {
-        for id in self.members.len() as TileId..map.len() as TileId {
+    pub(super) fn notice_new_tiles(&mut self, map: &mut TileMap) {
+        self.members.resize(map.keys.len(), false);
+        while let Some(id) = map.fresh.pop() {
             let is_member = !self.interior.is_some_and(|interior| interior.encloses(map.area(id)));
-            self.members.push(is_member);
+            self.members[id as usize] = is_member;
             self.tiles.extend(is_member.then_some(id));
         }
     }

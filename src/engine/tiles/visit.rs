@@ -40,16 +40,16 @@ impl<V: Vector> Changes<V> {
     }
 }
 
-/// The tiles that see a difference between a tile's `now` and `before`.
-pub(super) struct Compare<'a>(pub &'a TileMap, pub TileId);
+/// The tiles that see a difference between two sets of sheets for one tile.
+pub(super) struct Compare<'a>(pub &'a [Sheet], pub &'a [Sheet]);
 
 impl Job for Compare<'_> {
     type Output = Around;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Around {
-        let (Compare(map, id), mut changes) = (self, Changes::<V>::none());
-        for (now, before) in map.sheets(id).iter().zip(&map.before[map.span(id)]) {
+        let mut changes = Changes::<V>::none();
+        for (now, before) in self.0.iter().zip(self.1) {
             for index in 0..SIDE / V::LANES {
                 let row = index * V::LANES;
                 changes.note(row, V::load(&before.0[row..]), V::load(&now.0[row..]));
@@ -164,7 +164,7 @@ impl Visiting<'_> {
                     }
                 }
             }
-            round.kernel.evolve::<V>(workspace, round.generations, round.odd);
+            round.kernel.evolve(workspace, round.generations, round.odd);
             let mut changes = Changes::<V>::none();
             for (plane, square) in workspace.planes[..planes].iter().enumerate() {
                 let old = &round.now[id as usize * planes + plane].0;
