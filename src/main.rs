@@ -1,6 +1,7 @@
 //! The `lifekit` program.
 
 mod cli;
+mod host;
 mod viewer;
 
 fn main() -> std::process::ExitCode {

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Cli;
-use super::output::Output;
+use crate::host::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:

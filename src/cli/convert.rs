@@ -10,13 +10,14 @@ use lifekit::{Format, Identity, Kind};
 
 use super::destination::{self, Destination, OutputArgs, Target, Unwritten};
 use super::film::Film;
-use super::message::{self, Failure, Usage};
+use super::merge;
 use super::search::{self, SearchArgs};
 use super::selection::batch::{self, Event};
 use super::selection::{Selection, SelectionArgs};
 use super::source::{Item, Items, SourceArgs, Sources};
 use super::transform::TransformArgs;
-use super::{interrupt, merge};
+use crate::host::interrupt;
+use crate::host::message::{self, Failure, Usage};
 
 const EXAMPLES: &str = "\
 Examples:

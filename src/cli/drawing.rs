@@ -6,9 +6,10 @@ use clap::ValueEnum;
 use lifekit::{Picture, PictureOptions, Rect, Theme};
 
 use super::destination::Target;
-use super::message::{self, Usage};
+use super::geometry;
 use super::source::Item;
-use super::{geometry, quantity};
+use crate::host::message::{self, Usage};
+use crate::host::quantity;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ThemeName {

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use clap::ValueEnum;
 use lifekit::{EngineKind, EngineOptions};
 
-use super::quantity;
+use crate::host::quantity;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Engine {

@@ -10,7 +10,8 @@ use lifekit::{
 use super::drawing::PictureArgs;
 use super::schedule::Schedule;
 use super::source::Item;
-use super::{geometry, interrupt, search};
+use super::{geometry, search};
+use crate::host::interrupt;
 
 /// Unless told otherwise, a longer run or period skips generations.
 pub const MOST_STEPS: u64 = 1000;

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use lifekit::{Catalog, Pattern};
 use serde::Serialize;
 
-use super::output::Output;
 use super::source::{Item, SourceArgs, Sources};
 use super::summary::{self, Summary};
 use super::table::{self, Column};
+use crate::host::output::Output;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,9 +6,10 @@ use std::path::Path;
 use anyhow::anyhow;
 use lifekit::Pattern;
 
-use super::quantity::grouped;
+use super::geometry;
 use super::source::{Item, Sources};
-use super::{geometry, message};
+use crate::host::message;
+use crate::host::quantity::grouped;
 
 /// The source and the place in `SOURCE@X,Y`, unless a file has that very name.
 pub fn placed(word: &OsStr) -> Option<(&OsStr, (i64, i64))> {

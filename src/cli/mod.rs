@@ -2,26 +2,21 @@
 
 mod completions;
 mod convert;
-pub mod destination;
+mod destination;
 mod diff;
 mod drawing;
 mod engine;
 mod film;
 mod geometry;
 mod inspect;
-mod interrupt;
 mod list;
 mod merge;
-pub mod message;
 mod names;
-pub mod output;
-mod progress;
-pub mod quantity;
 mod run;
 mod schedule;
 mod search;
 mod selection;
-pub mod source;
+mod source;
 mod stdin;
 mod summary;
 mod table;
@@ -32,6 +27,8 @@ mod view;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::host::message;
 
 const EXAMPLES: &str = "\
 Sources:
@@ -54,7 +51,9 @@ struct Cli {
     command: Command,
 }
 
+// Building the arguments of all commands would take longer than a small run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Write patterns in another format or as pictures, and transform them
     Convert(convert::Args),

@@ -4,9 +4,9 @@ use std::num::NonZeroU64;
 
 use lifekit::{EngineOptions, Error, Pattern, Universe};
 
-use super::interrupt;
-use super::progress::Progress;
-use super::quantity::grouped;
+use crate::host::interrupt;
+use crate::host::progress::Progress;
+use crate::host::quantity::grouped;
 
 /// Evenly spaced times from 0, in generations. The last step may be shorter.
 #[derive(Clone, Copy)]

@@ -4,11 +4,11 @@ use anyhow::anyhow;
 use lifekit::{IdentifyOptions, Identity, Kind, identify_with};
 
 use super::engine::EngineArgs;
-use super::interrupt;
-use super::message::{Failure, safe};
-use super::progress::Progress;
-use super::quantity::{self, grouped};
 use super::source::Item;
+use crate::host::interrupt;
+use crate::host::message::{Failure, safe};
+use crate::host::progress::Progress;
+use crate::host::quantity::{self, grouped};
 
 #[derive(Clone, clap::Args)]
 pub struct SearchArgs {

@@ -11,9 +11,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lifekit::{Catalog, Format, Limits, Pattern, ReadOptions, Reader, Rule, Warning};
 use walkdir::WalkDir;
 
-use super::message::{self, Failure, Usage};
+use super::names;
 use super::stdin::LiveStdin;
-use super::{names, quantity};
+use crate::host::message::{self, Failure, Usage};
+use crate::host::quantity;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Sources")]
@@ -416,6 +417,5 @@ fn items_of<'a>(
 }
 
 fn stem_of(path: &Path) -> Option<String> {
-    let unpacked = if super::output::is_gzip(path) { Path::new(path.file_stem()?) } else { path };
-    Some(unpacked.file_stem()?.to_string_lossy().into_owned())
+    Some(crate::host::output::unpacked(path).file_stem()?.to_string_lossy().into_owned())
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Cursor, ErrorKind, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::interrupt;
+use crate::host::interrupt;
 
 const QUIET: Duration = Duration::from_millis(250);
 

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::message::{Failure, is_unsafe};
 use super::source::Item;
+use crate::host::message::{Failure, is_unsafe};
 
 #[derive(Serialize)]
 pub struct Summary<'a> {

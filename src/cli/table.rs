@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::message::safe;
+use crate::host::message::safe;
 
 #[derive(Clone, Copy)]
 pub struct Column {

@@ -2,7 +2,7 @@
 
 use lifekit::{CellSet, Raster};
 
-use super::quantity::grouped;
+use crate::host::quantity::grouped;
 
 const COLUMNS: u64 = 72;
 const LINES: u64 = 20;

@@ -9,7 +9,8 @@ use lifekit::{
 };
 
 use super::source::Item;
-use super::{geometry, interrupt, message, search};
+use super::{geometry, search};
+use crate::host::{interrupt, message};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Transforms, applied in this order")]

@@ -11,9 +11,9 @@ use clap::ValueEnum;
 use lifekit::{Format, Pattern};
 
 use super::engine::EngineArgs;
-use super::message::{self, Usage};
-use super::quantity;
 use super::source::{Item, SourceArgs, Sources};
+use crate::host::message::{self, Usage};
+use crate::host::quantity;
 use crate::viewer::{self, Entry, Settings, Setup, Start, Style};
 
 const EXAMPLES: &str = "\

@@ -6,15 +6,14 @@ use anyhow::{Context, Result, bail};
 use lifekit::{Format, Limits, Pattern, ReadOptions, Reader, Warning, WriteOptions, Writer};
 
 use super::world::check_size;
-use crate::cli::destination;
-use crate::cli::output::Output;
+use crate::host::output::{self, Output};
 
 /// The format that a file's extension asks for.
 pub fn format_for(path: &Path) -> Result<Format> {
     // An apgcode holds only what repeats, and has to be searched for.
-    destination::format_for(path).ok().filter(|&format| format != Format::Apgcode).with_context(
-        || format!("{}: the viewer saves .rle, .cells, .toml, .mc and .lif files", path.display()),
-    )
+    output::format_for(path).ok().filter(|&format| format != Format::Apgcode).with_context(|| {
+        format!("{}: the viewer saves .rle, .cells, .toml, .mc and .lif files", path.display())
+    })
 }
 
 /// A typed path with its leading `~` spelt out, as a shell would.

@@ -2,18 +2,19 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use lifekit::IdentifyOptions;
+use lifekit::{IdentifyOptions, Pattern};
 
 use super::state::{Effect, Ending, Input, Setup, USUAL_WINDOW, Viewer};
 use super::terminal::{self, Terminal};
 use super::threads::{self, Message, Search, Worker};
 use super::world::{Settings, World};
 use super::{files, screen};
-use crate::cli::message;
+use crate::host::message;
 
 /// How long a frame waits for the world to draw for a moved camera, before it shifts the old picture.
 const FOCUS: Duration = Duration::from_millis(20);
@@ -35,6 +36,8 @@ struct Session {
     worker: Worker,
     search: Option<Search>,
     search_options: IdentifyOptions,
+    /// The user's libraries, which name what a search finds.
+    shelf: Arc<[Pattern]>,
     outbox: Sender<Message>,
 }
 
@@ -45,11 +48,12 @@ pub fn run(setup: Setup, settings: Settings) -> Result<ExitCode> {
     let mut terminal = Terminal::take().context("cannot set up the terminal")?;
     threads::read_terminal(outbox.clone());
 
+    let shelf = setup.shelf.iter().map(|entry| entry.pattern.clone()).collect();
     let (viewer, effects) = Viewer::new(setup, terminal::size().unwrap_or(USUAL_WINDOW));
     let mut search_options = IdentifyOptions::default();
     search_options.engine = settings.engine.clone();
     let worker = Worker::spawn(World::new(settings), outbox.clone());
-    let mut session = Session { viewer, worker, search: None, search_options, outbox };
+    let mut session = Session { viewer, worker, search: None, search_options, shelf, outbox };
     let exit = threads::unless_panicking(|| session.converse(effects, &inbox, &mut terminal));
     drop(terminal);
     session.conclude(exit.unwrap_or(Ok(Exit::Panicked)))
@@ -128,7 +132,13 @@ impl Session {
                 Effect::World(command) => self.worker.send(command),
                 Effect::Identify(number, pattern) => {
                     let (options, outbox) = (self.search_options.clone(), self.outbox.clone());
-                    self.search = Some(Search::spawn(number, *pattern, options, outbox));
+                    self.search = Some(Search::spawn(
+                        number,
+                        *pattern,
+                        options,
+                        Arc::clone(&self.shelf),
+                        outbox,
+                    ));
                 }
                 Effect::StopIdentifying => self.search = None,
                 Effect::Copy(text) => terminal.copy(&text)?,

@@ -10,7 +10,7 @@ use super::camera::Size;
 use super::state::{Effect, Ending, Input, Setup, USUAL_WINDOW, Viewer};
 use super::world::{Settings, World};
 use super::{screen, terminal};
-use crate::cli::message;
+use crate::host::message;
 
 /// A viewer and its world in one thread, so that each input is dealt with in full before the next.
 pub struct Lockstep {

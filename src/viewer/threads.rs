@@ -131,6 +131,7 @@ impl Search {
         number: u64,
         pattern: Pattern,
         options: IdentifyOptions,
+        shelf: Arc<[Pattern]>,
         outbox: Sender<Message>,
     ) -> Search {
         let stop = Arc::new(AtomicBool::new(false));
@@ -142,8 +143,8 @@ impl Search {
         thread::spawn(move || {
             guarded(&outbox, || {
                 let identity = lifekit::identify_with(&pattern, &options, |_| flow());
-                let answer =
-                    identity.map_or_else(|error| error.to_string(), |found| described(&found));
+                let answer = identity
+                    .map_or_else(|error| error.to_string(), |found| described(&found, &shelf));
                 _ = outbox.send(Message::Input(Input::Identified(number, answer)));
             });
         });
@@ -157,9 +158,9 @@ impl Drop for Search {
     }
 }
 
-/// The findings, with the catalogue's name for the object if it has one.
-fn described(identity: &Identity) -> String {
-    let names = Names::new(Catalog::builtin().patterns());
+/// The findings, with the object's name in the user's libraries or the catalogue.
+fn described(identity: &Identity, shelf: &[Pattern]) -> String {
+    let names = Names::new(shelf.iter().chain(Catalog::builtin().patterns()));
     match identity.object.as_ref().and_then(|object| names.of(object)) {
         Some(name) => format!("{identity}: {name}"),
         None => identity.to_string(),

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::cli::message::{self, Failure};
 use crate::cli::source::{self, Item};
+use crate::host::message::{self, Failure};
 
 /// Gives each pattern a file of its own, inside the folder whatever its name.
 pub struct Folder {

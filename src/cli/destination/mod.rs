@@ -13,13 +13,13 @@ use lifekit::{Format, Limits, PictureFormat, ReadOptions, Reader, WriteOptions};
 
 use super::drawing::PictureArgs;
 use super::film::Film;
-use super::interrupt;
-use super::message::{Failure, Usage};
-use super::output::{self, Output};
 use super::source::Item;
+use crate::host::interrupt;
+use crate::host::message::{Failure, Usage};
+use crate::host::output::{self, Output};
 use folder::Folder;
 use stream::Stream;
-pub use target::{Target, format_for, picture_format_for};
+pub use target::{Target, picture_format_for};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Output")]

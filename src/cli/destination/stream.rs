@@ -9,9 +9,9 @@ use super::{Target, Unwritten};
 use crate::cli::drawing::PictureArgs;
 use crate::cli::film::Film;
 use crate::cli::geometry;
-use crate::cli::message::{self, Failure};
-use crate::cli::output::Output;
 use crate::cli::source::Item;
+use crate::host::message::{self, Failure};
+use crate::host::output::Output;
 
 pub struct Stream {
     encoder: Encoder,

@@ -1,15 +1,15 @@
 //! The formats that can be written, and which of them a file's name asks for.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use lifekit::{Format, PictureFormat};
 
-use crate::cli::message::Usage;
-use crate::cli::output;
+use crate::host::message::Usage;
+use crate::host::output::{format_for, unpacked};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
@@ -67,23 +67,7 @@ impl ValueEnum for Target {
     }
 }
 
-fn unpacked(path: &Path) -> PathBuf {
-    if output::is_gzip(path) { path.with_extension("") } else { path.to_owned() }
-}
-
 pub fn picture_format_for(path: &Path) -> Option<PictureFormat> {
     let extension = unpacked(path).extension()?.to_ascii_lowercase();
     PictureFormat::ALL.iter().copied().find(|format| extension == format.extension())
-}
-
-/// The text format that a file of this name gets when none is asked for.
-pub fn format_for(path: &Path) -> Result<Format, Usage> {
-    match (Format::from_path(path), unpacked(path).extension()) {
-        (Some(format), _) => Ok(format),
-        (None, Some(extension)) if !extension.eq_ignore_ascii_case("txt") => Err(Usage(format!(
-            "no format has the extension .{}; choose one with --to",
-            extension.display()
-        ))),
-        (None, _) => Ok(Format::Rle),
-    }
 }

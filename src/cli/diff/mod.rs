@@ -14,12 +14,13 @@ use serde_json::json;
 
 use super::destination;
 use super::drawing::StillArgs;
-use super::message::{self, Failure, Usage, safe};
-use super::output::Output;
-use super::quantity::grouped;
 use super::search::{self, SearchArgs};
 use super::source::{Item, SourceArgs, Sources};
-use super::{geometry, interrupt, summary};
+use super::{geometry, summary};
+use crate::host::interrupt;
+use crate::host::message::{self, Failure, Usage, safe};
+use crate::host::output::Output;
+use crate::host::quantity::grouped;
 use overlay::{LAYERS, Overlay};
 use relation::Relation;
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use lifekit::{Cell, CellSet, Raster, Rect};
 
 use crate::cli::geometry;
-use crate::cli::quantity::grouped;
+use crate::host::quantity::grouped;
 
 const MOST_CELLS: u128 = 1 << 27;
 const MOST_CELLS_LINED_UP: u128 = 1 << 18;

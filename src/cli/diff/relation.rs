@@ -2,10 +2,11 @@
 
 use lifekit::{CellSet, Identity, Kind, Orientation, Pattern, Universe, canonical_orientation};
 
+use crate::cli::geometry;
 use crate::cli::search::{self, SearchArgs};
 use crate::cli::source::Item;
 use crate::cli::transform::without_marks;
-use crate::cli::{geometry, interrupt};
+use crate::host::interrupt;
 
 /// The steps from one pattern to the other, in this order.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use lifekit::{Growth, Identity, Kind, Names, Object, RuleRange, Statistics};
 
 use super::{Entry, title};
-use crate::cli::message::safe;
-use crate::cli::quantity::grouped;
 use crate::cli::{table, thumbnail};
+use crate::host::message::safe;
+use crate::host::quantity::grouped;
 
 const MOST_COMMENTS: usize = 6;
 const MOST_OBJECTS: usize = 20;

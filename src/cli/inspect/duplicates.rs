@@ -7,10 +7,10 @@ use super::card::counted;
 use super::json::Fields;
 use super::rows::{csv_text, write_csv};
 use super::{Entry, Report, Style};
-use crate::cli::message::safe;
-use crate::cli::output::Output;
 use crate::cli::selection::Likeness;
 use crate::cli::summary;
+use crate::host::message::safe;
+use crate::host::output::Output;
 
 struct Member {
     source: String,

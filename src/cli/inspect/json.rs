@@ -5,8 +5,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::{Entry, Report};
-use crate::cli::output::Output;
 use crate::cli::summary::{self, Summary};
+use crate::host::output::Output;
 
 /// A JSON object whose keys keep their order, and are left out where they have no value.
 #[derive(Default)]

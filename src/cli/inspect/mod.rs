@@ -15,13 +15,13 @@ use anyhow::anyhow;
 use lifekit::{Catalog, Claims, FalseClaim, IdentifyOptions, Identity, Kind, Names, Object};
 
 use super::engine::EngineArgs;
-use super::message::{self, Failure, Usage};
-use super::output::Output;
-use super::quantity;
 use super::selection::batch::{self, Event, Finding};
 use super::selection::{Selection, SelectionArgs};
 use super::source::{Item, Items, SourceArgs, Sources};
 use super::summary;
+use crate::host::message::{self, Failure, Usage};
+use crate::host::output::Output;
+use crate::host::quantity;
 use duplicates::Duplicates;
 use rows::Rows;
 use total::Total;

@@ -6,9 +6,9 @@ use lifekit::Kind;
 use serde_json::Value;
 
 use super::{Args, Entry, Report, Style, card, json, title};
-use crate::cli::message::safe;
-use crate::cli::output::Output;
 use crate::cli::table::{self, Column};
+use crate::host::message::safe;
+use crate::host::output::Output;
 
 /// A table's widths are taken from this many rows. Later rows are printed as they come.
 const ROWS_MEASURED: usize = 500;

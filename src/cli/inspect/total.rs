@@ -10,10 +10,10 @@ use super::card::counted;
 use super::json::Fields;
 use super::rows::{csv_text, write_csv};
 use super::{Entry, Report, Style, title};
-use crate::cli::output::Output;
-use crate::cli::quantity::grouped;
 use crate::cli::summary;
 use crate::cli::table::{self, Column};
+use crate::host::output::Output;
+use crate::host::quantity::grouped;
 
 const COLUMNS: [Column; 4] = [
     Column::number("count"),

@@ -6,11 +6,12 @@ use std::time::Instant;
 
 use lifekit::{Error, Rect, Universe};
 
-use crate::cli::output::Output;
-use crate::cli::progress::Progress;
-use crate::cli::quantity::grouped;
+use crate::cli::geometry;
 use crate::cli::schedule::Schedule;
-use crate::cli::{geometry, interrupt};
+use crate::host::interrupt;
+use crate::host::output::Output;
+use crate::host::progress::Progress;
+use crate::host::quantity::grouped;
 
 /// A few for each column of pixels.
 const MOST_POINTS: u64 = 2048;

@@ -12,14 +12,15 @@ use lifekit::{Format, PictureFormat, Rect, Universe, write_plot};
 
 use super::destination::{self, Destination, OutputArgs, Target};
 use super::film::{self, Film};
-use super::message::{self, Failure, Usage, safe};
-use super::output::Output;
-use super::quantity::{self, grouped};
 use super::schedule::Schedule;
 use super::search::{self, SearchArgs};
 use super::source::{Item, SourceArgs, Sources};
 use super::summary::{self, Summary};
-use super::{geometry, interrupt, thumbnail};
+use super::{geometry, thumbnail};
+use crate::host::interrupt;
+use crate::host::message::{self, Failure, Usage, safe};
+use crate::host::output::Output;
+use crate::host::quantity::{self, grouped};
 use log::Log;
 
 const EXAMPLES: &str = "\

@@ -16,11 +16,11 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use lifekit::{IdentifyOptions, Identity, identify_with};
 
-use crate::cli::interrupt;
-use crate::cli::message::{Failure, safe};
-use crate::cli::progress::Progress;
-use crate::cli::quantity::grouped;
 use crate::cli::source::{Item, Items};
+use crate::host::interrupt;
+use crate::host::message::{Failure, safe};
+use crate::host::progress::Progress;
+use crate::host::quantity::grouped;
 
 /// How far the workers may get ahead of a slow pattern, in tickets.
 const WINDOW: usize = 1024;

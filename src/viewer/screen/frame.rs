@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::cli::message::safe;
+use crate::host::message::safe;
 use crate::viewer::camera::Size;
 
 /// Stands in the second column of a wide character.

@@ -6,7 +6,7 @@ use super::canvas::Canvas;
 use super::frame::{Frame, shortened};
 use super::palette::Role;
 use super::{draw_field, status, wrapped};
-use crate::cli::quantity::grouped;
+use crate::host::quantity::grouped;
 use crate::viewer::camera::{Camera, Size};
 use crate::viewer::state::{Errand, Picker, Viewer};
 

@@ -2,7 +2,7 @@
 
 use super::frame::{Frame, Pen, shortened, width_of};
 use super::palette::Role;
-use crate::cli::quantity::grouped;
+use crate::host::quantity::grouped;
 use crate::viewer::camera::Scale;
 use crate::viewer::state::{Editor, Mode, Tool, Viewer};
 use crate::viewer::world::Scene;

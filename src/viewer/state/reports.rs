@@ -3,7 +3,7 @@
 use lifekit::{Format, Pattern, WriteOptions, Writer};
 
 use super::{Dialog, Effect, Ending, Framing, Mode, Tool, Viewer};
-use crate::cli::quantity::grouped;
+use crate::host::quantity::grouped;
 use crate::viewer::camera::middle;
 use crate::viewer::world::{Purpose, Report, Scene, check_size};
 

@@ -3,7 +3,7 @@
 use lifekit::{Cell, CellSet, Error, Pattern, Rect, Result};
 
 use super::{Edit, World, grid_of};
-use crate::cli::quantity::grouped;
+use crate::host::quantity::grouped;
 use crate::viewer::camera::Point;
 
 /// The most cells that are listed one by one, for an edit or as RLE. Clearing lists none.

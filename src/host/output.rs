@@ -6,15 +6,33 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lifekit::Format;
 use tempfile::TempPath;
 
-use super::message::is_unsafe;
+use super::message::{Usage, is_unsafe};
 use super::{interrupt, progress};
 
 const BUFFER: usize = 1 << 16;
 
 pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// The path without a final `.gz`.
+pub fn unpacked(path: &Path) -> PathBuf {
+    if is_gzip(path) { path.with_extension("") } else { path.to_owned() }
+}
+
+/// The text format that a file of this name gets when none is asked for.
+pub fn format_for(path: &Path) -> Result<Format, Usage> {
+    match (Format::from_path(path), unpacked(path).extension()) {
+        (Some(format), _) => Ok(format),
+        (None, Some(extension)) if !extension.eq_ignore_ascii_case("txt") => Err(Usage(format!(
+            "no format has the extension .{}; choose one with --to",
+            extension.display()
+        ))),
+        (None, _) => Ok(Format::Rle),
+    }
 }
 
 /// Buffered output. A file appears only on [`Output::finish`]; dropped before, it leaves no trace.
