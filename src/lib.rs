@@ -1,7 +1,8 @@
 //! Read, write, identify and evolve Game of Life patterns.
 //!
 //! A [`Reader`] turns a file of any [`Format`] into [`Pattern`]s, and a [`Writer`] turns them back.
-//! A [`Universe`] evolves one, and the [`Catalog`] knows the famous ones by name.
+//! A [`Universe`] evolves one, [`identify`] says what it is, and a [`Picture`] draws it. The
+//! [`Catalog`] knows the famous ones by name.
 //!
 //! ```
 //! use lifekit::{Pattern, Universe};
@@ -25,11 +26,14 @@ mod pattern;
 mod picture;
 mod rule;
 
-pub use analysis::*;
+pub use analysis::{
+    Activity, FalseClaim, Growth, IdentifyOptions, Identity, Kind, Names, Object, RuleRange, Speed,
+    Statistics, canonical_orientation, identify, identify_with,
+};
 pub use catalog::Catalog;
 pub use engine::{EngineKind, EngineOptions, Universe};
 pub use error::{Error, Limit, Result, SyntaxError, Warning};
 pub use format::{Format, Limits, ReadOptions, Reader, Record, WriteOptions, Writer};
 pub use pattern::{Cell, CellSet, Claims, Metadata, Orientation, Pattern, Raster, Rect};
-pub use picture::*;
+pub use picture::{Picture, PictureFormat, PictureOptions, Theme, write_plot};
 pub use rule::Rule;

@@ -5,6 +5,7 @@ mod agreement;
 mod auto;
 mod hashlife;
 mod kernel;
+mod memory;
 mod sparse;
 mod tiles;
 mod universe;
@@ -50,7 +51,7 @@ struct Setup {
     kernel: kernel::Kernel,
     grid: Option<Grid>,
     threads: Option<NonZeroUsize>,
-    max_memory: u64,
+    max_memory: memory::MemoryCap,
 }
 
 /// Work is counted rather than timed, so that whatever depends on it repeats exactly. A unit is

@@ -5,8 +5,9 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::memory::MemoryCap;
 use super::{Engine, EngineKind};
-use crate::error::{Limit, Result};
+use crate::error::Result;
 use crate::pattern::rows::Strip;
 use crate::pattern::{Cell, CellSet, Raster, Rect};
 use crate::rule::table::{CENTRE, Table, bit_at, square};
@@ -24,12 +25,17 @@ pub(super) struct Sparse {
     /// The cells whose state is above 1, alive or not. Two-state rules leave it empty.
     states: HashMap<Place, u8>,
     odd: bool,
-    max_memory: u64,
+    max_memory: MemoryCap,
     work: u64,
 }
 
 impl Sparse {
-    pub(super) fn new(cells: &CellSet, rule: &Rule, odd: bool, max_memory: u64) -> Result<Self> {
+    pub(super) fn new(
+        cells: &CellSet,
+        rule: &Rule,
+        odd: bool,
+        max_memory: MemoryCap,
+    ) -> Result<Self> {
         let (live, states) = Default::default();
         let mut engine = Sparse { rule: rule.clone(), live, states, odd, max_memory, work: 0 };
         engine.check_memory(cells.population())?;
@@ -102,10 +108,8 @@ impl Sparse {
     }
 
     fn check_memory(&self, population: u128) -> Result<()> {
-        if population.saturating_mul(BYTES_A_CELL) > self.max_memory.into() {
-            return Err(Limit::Memory(self.max_memory).into());
-        }
-        Ok(())
+        self.max_memory
+            .check(population.saturating_mul(BYTES_A_CELL).try_into().unwrap_or(u64::MAX))
     }
 }
 

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::LazyLock;
 
 use super::auto::Auto;
 use super::hashlife::HashLife;
 use super::kernel::Kernel;
 use super::kernel::vector::Backend;
+use super::memory::MemoryCap;
 use super::sparse::Sparse;
 use super::tiles::Tiles;
 use super::{Engine, EngineKind, Setup};
@@ -29,19 +29,6 @@ pub struct EngineOptions {
     pub threads: Option<NonZeroUsize>,
     /// The most bytes for the engine to use. By default, half of the machine's memory.
     pub max_memory: Option<u64>,
-}
-
-impl EngineOptions {
-    pub(super) fn memory_cap(&self) -> u64 {
-        static HALF_OF_MACHINE: LazyLock<u64> = LazyLock::new(|| {
-            let mut system = sysinfo::System::new();
-            system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-            let total =
-                system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
-            if total == 0 { 4 << 30 } else { total / 2 }
-        });
-        self.max_memory.unwrap_or_else(|| *HALF_OF_MACHINE)
-    }
 }
 
 /// A pattern that evolves.
@@ -97,7 +84,7 @@ impl Universe {
         };
         let odd = pattern.generation % 2 == 1;
         let (grid, threads, max_memory) =
-            (rule.grid().copied(), options.threads, options.memory_cap());
+            (rule.grid().copied(), options.threads, MemoryCap(options.max_memory));
         let setup = || Setup { kernel: Kernel::new(automaton, backend), grid, threads, max_memory };
         let engine: Box<dyn Engine> = match options.engine {
             EngineKind::Auto => Box::new(Auto::new(cells.clone(), setup(), odd)),

@@ -1,21 +1,25 @@
-//! Finds an id by the hash of what it stands for.
+//! Finds an id by the hash of the square that it stands for: in a tree, or in HashLife.
 
-use super::store::Id;
+type Id = u32;
 
 /// An open-addressed table of ids from 1 up. It has more slots than ids, and the bits of a slot
 /// that an id therefore cannot need hold some of its hash, so that a probe seldom has to look at a
 /// square that is not the one. Four bytes a slot keep as much of it in the cache as can be.
-pub(super) struct Index {
+pub(crate) struct Index {
     slots: Vec<u32>,
 }
 
 impl Default for Index {
     fn default() -> Self {
-        Index { slots: vec![0; 256] }
+        Index::with_room_for(0)
     }
 }
 
 impl Index {
+    pub(crate) fn with_room_for(ids: usize) -> Index {
+        Index { slots: vec![0; (2 * ids).next_power_of_two().max(256)] }
+    }
+
     /// The bits of a slot that hold its id, and of a hash that choose its slot.
     #[inline(always)]
     fn mask(&self) -> u32 {
@@ -35,13 +39,13 @@ impl Index {
 
     /// Reads the first slot for a hash, which brings it into the cache.
     #[inline(always)]
-    pub(super) fn touch(&self, hash: u64) -> u32 {
+    pub(crate) fn touch(&self, hash: u64) -> u32 {
         self.slots[self.slot(hash, 0)]
     }
 
     /// The id that a look-up of this hash will most likely find, or 0.
     #[inline(always)]
-    pub(super) fn first_candidate(&self, hash: u64) -> Id {
+    pub(crate) fn first_candidate(&self, hash: u64) -> Id {
         (0..3)
             .map(|probe| self.id_if_matching(self.slots[self.slot(hash, probe)], hash))
             .fold(0, Id::max)
@@ -49,7 +53,7 @@ impl Index {
 
     /// The id with this hash that `matches`, or else `new`, which is then entered.
     #[inline(always)]
-    pub(super) fn find_or_insert(
+    pub(crate) fn find_or_insert(
         &mut self,
         hash: u64,
         new: Id,
@@ -72,15 +76,15 @@ impl Index {
 
     /// Whether it must be rebuilt now that it holds the ids up to this one.
     #[inline(always)]
-    pub(super) fn is_crowded_by(&self, id: Id) -> bool {
+    pub(crate) fn is_crowded_by(&self, id: Id) -> bool {
         id as usize > self.slots.len() / 8 * 5
     }
 
     /// Starts again with room to grow, and with the ids from 1 up that have these hashes.
-    pub(super) fn rebuild(&mut self, hashes: impl ExactSizeIterator<Item = u64>) {
+    pub(crate) fn rebuild(&mut self, hashes: impl ExactSizeIterator<Item = u64>) {
         // The old slots go first, so that both are never in memory at once.
         *self = Index::default();
-        self.slots = vec![0; (2 * hashes.len()).next_power_of_two().max(self.slots.len())];
+        *self = Index::with_room_for(hashes.len());
         for (id, hash) in (1..).zip(hashes) {
             self.find_or_insert(hash, id, |_| false);
         }

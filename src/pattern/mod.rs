@@ -1,6 +1,7 @@
 //! Patterns: cells, with their rule, their generation and what is said of them.
 
 mod cells;
+pub(crate) mod index;
 mod orientation;
 mod raster;
 mod rect;

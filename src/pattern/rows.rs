@@ -240,8 +240,9 @@ impl RowsBuilder {
         Ok(())
     }
 
-    #[inline]
-    fn push_aligned(&mut self, strip: Strip) -> Result<()> {
+    /// As `push`, for a strip that starts at a multiple of 64.
+    #[inline(always)]
+    pub(crate) fn push_aligned(&mut self, strip: Strip) -> Result<()> {
         if strip.bits == 0 || strip.state == 0 {
             return Ok(());
         }
@@ -261,6 +262,7 @@ impl RowsBuilder {
     }
 
     /// Keeps the layers of one place to one for each state, the latest last.
+    #[inline(never)]
     fn push_out_of_order(&mut self, mut strip: Strip) {
         self.in_order = false;
         let layers = self.strips.iter().rev().take_while(|layer| layer.place() == strip.place());

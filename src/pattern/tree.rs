@@ -3,8 +3,11 @@
 //! A node of level `n` is a square of side 2^n. As in a macrocell file, the root's south-east
 //! quarter starts at (0, 1).
 
-use foldhash::HashMap;
+use std::hash::BuildHasher;
 
+use foldhash::fast::RandomState;
+
+use super::index::Index;
 use super::raster::Raster;
 use super::rect::{Rect, coordinate};
 use super::rows::{Block, MAX_CELLS, Rows, RowsBuilder, Strip};
@@ -56,7 +59,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(crate) fn from_rows(rows: &Rows) -> Tree {
-        let mut builder = TreeBuilder::with_capacity(rows.strips().len());
+        let mut builder = TreeBuilder::with_capacity(rows.strips().len() * 4 / 3);
         // Squares of the current level as (row, column, node), counted from the root's centre.
         let mut squares: Vec<(i64, i64, NodeId)> = Vec::new();
         rows.for_each_block(1, |Block { x, y, bits, state }| {
@@ -251,21 +254,29 @@ fn quarters_of(squares: &[(i64, i64, NodeId)], offset: i64) -> [NodeId; 4] {
 /// Makes nodes, each at most once.
 pub(crate) struct TreeBuilder {
     nodes: Vec<Node>,
-    ids: HashMap<Node, NodeId>,
+    ids: Index,
+    hasher: RandomState,
 }
 
 impl TreeBuilder {
     pub(crate) fn with_capacity(capacity: usize) -> Self {
         let mut nodes = Vec::with_capacity(capacity + 1);
         nodes.push(Node::Branch { level: 0, quarters: [EMPTY; 4] });
-        TreeBuilder { nodes, ids: HashMap::with_capacity_and_hasher(capacity, Default::default()) }
+        TreeBuilder { nodes, ids: Index::with_room_for(capacity), hasher: RandomState::default() }
     }
 
     fn intern(&mut self, node: Node) -> NodeId {
-        *self.ids.entry(node).or_insert_with(|| {
+        let new = self.nodes.len() as NodeId;
+        let id = self
+            .ids
+            .find_or_insert(self.hasher.hash_one(node), new, |id| self.nodes[id as usize] == node);
+        if id == new {
             self.nodes.push(node);
-            (self.nodes.len() - 1) as NodeId
-        })
+            if self.ids.is_crowded_by(new) {
+                self.ids.rebuild(self.nodes[1..].iter().map(|node| self.hasher.hash_one(node)));
+            }
+        }
+        id
     }
 
     /// The leaf `rest` with more cells, whose state is higher than any in it.

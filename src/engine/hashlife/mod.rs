@@ -21,7 +21,6 @@
 //! start small and double, so that there is always a recent whole generation to stop at.
 
 mod exchange;
-mod index;
 mod step;
 mod store;
 
@@ -33,6 +32,7 @@ use step::{Halt, Lists, Step};
 use store::{EMPTY, Id, LEAF_LEVEL, Store};
 
 use super::kernel::{Kernel, Workspace};
+use super::memory::MemoryCap;
 use super::{Engine, EngineKind, Setup};
 use crate::error::{Limit, Result};
 use crate::pattern::rows::Strip;
@@ -61,7 +61,7 @@ pub(super) struct HashLife {
     pace: u8,
     /// For how many more steps the pace stays down, after memory ran out.
     restraint: u32,
-    max_memory: u64,
+    max_memory: MemoryCap,
     work: u64,
 }
 
@@ -76,9 +76,7 @@ impl HashLife {
             ids: vec![EMPTY; tree.len()],
         }
         .node(tree.root, tree.level);
-        if store.bytes() > setup.max_memory {
-            return Err(Limit::Memory(setup.max_memory).into());
-        }
+        setup.max_memory.check(store.bytes())?;
         Ok(HashLife {
             workspace: kernel.workspace(),
             kernel,
@@ -150,18 +148,18 @@ impl HashLife {
     }
 
     fn collect(&mut self, keep_results: bool) {
-        self.work += self.store.bytes().min(self.max_memory) / 8;
+        self.work += self.store.bytes().min(self.max_memory.bytes()) / 8;
         self.root.id = self.store.collect(self.root.id, keep_results);
     }
 
     /// Makes room for a step that ran out of memory, and lowers the pace.
     fn make_room(&mut self, exponent: u8, was_emptied: bool) -> Result<bool> {
         if was_emptied && exponent == 0 {
-            return Err(Limit::Memory(self.max_memory).into());
+            return Err(self.max_memory.error());
         }
         (self.pace, self.restraint) = (exponent.saturating_sub(1), 16);
         self.collect(exponent > 0);
-        let must_empty = self.store.bytes() > self.max_memory / 2;
+        let must_empty = self.store.bytes() > self.max_memory.bytes() / 2;
         if must_empty && exponent > 0 {
             self.collect(false);
         }

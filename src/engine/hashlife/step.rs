@@ -7,6 +7,7 @@
 use super::store::{EMPTY, Id, LEAF_LEVEL, Sheet, Store};
 use crate::engine::kernel::vector::{Job, SELECT, Vector};
 use crate::engine::kernel::{Kernel, Workspace};
+use crate::engine::memory::MemoryCap;
 
 /// Enough to keep the memory busy, and few enough that what was fetched is still in the cache.
 const BATCH: usize = 64;
@@ -43,7 +44,7 @@ pub(super) struct Step<'a> {
     pub odd: bool,
     pub work: u64,
     pub max_work: u64,
-    pub max_memory: u64,
+    pub max_memory: MemoryCap,
 }
 
 impl Step<'_> {
@@ -64,7 +65,7 @@ impl Step<'_> {
         unknown.sort_unstable();
         unknown.dedup();
         for batch in unknown.chunks(BATCH) {
-            if self.store.bytes() > self.max_memory {
+            if !self.max_memory.allows(self.store.bytes()) {
                 return Err(Halt::OutOfMemory);
             }
             own.quarters.clear();

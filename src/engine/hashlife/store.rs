@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use foldhash::fast::FixedState;
 
-use super::index::Index;
+use crate::pattern::index::Index;
 
 /// An index into the leaves at [`LEAF_LEVEL`], and into the nodes above it.
 pub(super) type Id = u32;

@@ -32,8 +32,9 @@ use rim::Rim;
 use visit::{Compare, Count, Round, Visits};
 
 use super::kernel::{Kernel, Workspace};
+use super::memory::MemoryCap;
 use super::{Engine, EngineKind, Setup};
-use crate::error::{Limit, Result};
+use crate::error::Result;
 use crate::pattern::rows::{RowsBuilder, Strip};
 use crate::pattern::{CellSet, Raster, Rect};
 
@@ -57,7 +58,7 @@ pub(super) struct Tiles {
     tidy_at: usize,
     threads: Option<NonZeroUsize>,
     pool: Option<Arc<ThreadPool>>,
-    max_memory: u64,
+    max_memory: MemoryCap,
     work: u64,
 }
 
@@ -66,14 +67,12 @@ impl Tiles {
         let kernel = setup.kernel.clone();
         let mut map = TileMap::new(kernel.planes);
         // Strips take no more memory than the tiles that they fill.
-        let rows = cells
-            .rows_within(setup.max_memory.saturating_mul(2))
-            .map_err(|_| Limit::Memory(setup.max_memory))?;
+        let max_cells =
+            if cells.is_tree() { setup.max_memory.bytes().saturating_mul(2) } else { 0 };
+        let rows = cells.rows_within(max_cells).map_err(|_| setup.max_memory.error())?;
         for &strip in rows.strips() {
             map.paint(strip, kernel.encode(strip.state));
-            if map.bytes() > setup.max_memory {
-                return Err(Limit::Memory(setup.max_memory).into());
-            }
+            setup.max_memory.check(map.bytes())?;
         }
         let mut tiles = Tiles {
             workspace: kernel.workspace(),
@@ -113,10 +112,8 @@ impl Tiles {
         self.map.drop_idle(|map, id| backend.run(Compare(map.sheets(id), map.sheets(0))));
         self.rim.iter_mut().for_each(|rim| rim.forget_dropped(&self.map));
         self.tidy_at = self.map.len() + self.map.len() / 2 + 16;
-        if self.map.bytes() > self.max_memory - self.max_memory / 8 {
-            return Err(Limit::Memory(self.max_memory).into());
-        }
-        Ok(())
+        // With less than this to spare, it would be tidying all the time.
+        self.max_memory.check(self.map.bytes() + self.map.bytes() / 8)
     }
 
     /// The time that a generation takes at the moment, in units of work, if two cores share it.
@@ -132,7 +129,7 @@ impl Tiles {
     /// Does one round of up to `generations`, or skips many if every tile sleeps.
     fn round(&mut self, generations: u64, parts: usize) -> Result<u64> {
         let step = generations.min(self.join_edges() as u64) as u32;
-        if self.map.len() >= self.tidy_at || self.map.bytes() > self.max_memory {
+        if self.map.len() >= self.tidy_at || !self.max_memory.allows(self.map.bytes()) {
             self.tidy().inspect_err(|_| self.erase_outside())?;
         }
         let kind = (step, self.odd && self.kernel.alternates);

@@ -5,9 +5,10 @@ use nom::bytes::complete::take;
 use nom::character::complete::digit1;
 use nom::{IResult, Parser};
 
+use super::plain::Pending;
 use crate::error::{Error, Result, Warning};
 use crate::format::lines::{Line, is_blank};
-use crate::pattern::rows::{RowsBuilder, Strip};
+use crate::pattern::rows::RowsBuilder;
 use crate::pattern::{Pattern, REACH};
 use crate::rule::Rule;
 
@@ -44,43 +45,6 @@ pub(in crate::format) fn resembles_cells(line: &str) -> bool {
     }
 }
 
-/// What a byte adds to a row of plain runs: `length` cells, of which `bits` are alive.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
-struct Plain {
-    bits: u16,
-    length: u8,
-}
-
-/// A length that no eight bytes of plain runs add up to.
-const NOT_PLAIN: u8 = 64;
-
-/// For each digit that came before (0 for none) and each byte. A run is plain if it is of `b` or
-/// `o` and its count is one digit.
-static PLAIN: [[Plain; 256]; 10] = {
-    let mut table = [[Plain { bits: 0, length: NOT_PLAIN }; 256]; 10];
-    let mut digit = 0;
-    while digit < 10 {
-        let length = if digit == 0 { 1 } else { digit as u8 };
-        table[digit][b'b' as usize] = Plain { bits: 0, length };
-        table[digit][b'o' as usize] = Plain { bits: (1 << length) - 1, length };
-        table[0][if digit == 0 { b' ' as usize } else { b'0' as usize + digit }].length = 0;
-        digit += 1;
-    }
-    table
-};
-
-/// The value of each byte that is a digit, and 0 for the others.
-static DIGIT: [u8; 256] = {
-    let mut table = [0; 256];
-    let mut digit = 0;
-    while digit < 10 {
-        table[b'0' as usize + digit] = digit as u8;
-        digit += 1;
-    }
-    table
-};
-
 enum Token<'a> {
     Count(&'a [u8]),
     Symbol(u8),
@@ -93,6 +57,7 @@ fn token(input: &[u8]) -> IResult<&[u8], Token<'_>> {
 
 pub(super) struct Body {
     rows: RowsBuilder,
+    plain: Pending,
     rule: Rule,
     states: u16,
     position: Option<(i64, i64)>,
@@ -115,6 +80,7 @@ impl Body {
         let (x, y) = position.unwrap_or_default();
         Body {
             rows: RowsBuilder::new(max_cells),
+            plain: Pending::new(),
             states: rule.states().unwrap_or(256),
             rule,
             position,
@@ -139,10 +105,11 @@ impl Body {
                 && rest.len() <= plain_again_at
                 && self.x.unsigned_abs() <= REACH as u64
             {
-                rest = self.take_plain(rest)?;
+                rest = self.plain.take(rest, &mut self.x, self.y, &mut self.rows)?;
                 plain_again_at = rest.len().saturating_sub(8);
             }
             let Ok((after, token)) = token(rest) else { return Ok(None) };
+            self.plain.flush(&mut self.rows)?;
             let text_after = || &cells[cells.len() - after.len()..];
             match token {
                 Token::Count(digits) => self.take_count(line, digits)?,
@@ -160,43 +127,6 @@ impl Body {
             }
             rest = after;
         }
-    }
-
-    /// Takes plain runs, eight bytes at a time and without a branch for each, since soups are too
-    /// random for branches to be predicted. Gives the rest, from the start of a run.
-    fn take_plain<'a>(&mut self, input: &'a [u8]) -> Result<&'a [u8]> {
-        let (groups, tail) = input.as_chunks::<8>();
-        let mut padded = [b' '; 8];
-        padded.iter_mut().zip(tail).for_each(|(slot, &byte)| *slot = byte);
-        let (mut digit, mut taken) = (0, 0);
-        // Cells that have not been pushed yet, from `self.x` on.
-        let (mut pending, mut filled) = (0_u128, 0);
-        for group in groups.iter().chain([&padded]) {
-            let (mut bits, mut length, mut last) = (0_u64, 0_u32, digit);
-            for &byte in group {
-                let plain = PLAIN[usize::from(last).min(9)][usize::from(byte)];
-                bits |= u64::from(plain.bits).wrapping_shl(length);
-                length += u32::from(plain.length);
-                last = DIGIT[usize::from(byte)];
-            }
-            if length >= NOT_PLAIN.into() {
-                break;
-            }
-            pending |= u128::from(bits) << (filled & 63);
-            (filled, digit, taken) = (filled + length, last, taken + 8);
-            if filled >= 64 {
-                self.push_plain(pending as u64, 64)?;
-                (pending, filled) = (pending >> 64, filled - 64);
-            }
-        }
-        self.push_plain(pending as u64, filled)?;
-        Ok(&input[taken.min(input.len()) - usize::from(digit != 0)..])
-    }
-
-    fn push_plain(&mut self, bits: u64, length: u32) -> Result<()> {
-        self.rows.push(Strip { x: self.x, y: self.y, bits, state: 1 })?;
-        self.x += i64::from(length);
-        Ok(())
     }
 
     fn take_count(&mut self, line: Line, digits: &[u8]) -> Result<()> {
@@ -316,6 +246,7 @@ impl Body {
     /// The pattern, and the size that its runs cover.
     pub(super) fn finish(mut self) -> Result<(Pattern, (u64, u64))> {
         self.note_extent();
+        self.plain.flush(&mut self.rows)?;
         let cells = self.rows.finish()?.into();
         Ok((
             Pattern { rule: self.rule, floating: self.position.is_none(), ..Pattern::new(cells) },

@@ -10,6 +10,7 @@
 
 mod body;
 mod header;
+mod plain;
 mod write;
 
 use body::Body;
