@@ -37,3 +37,8 @@ pub use format::{Format, Limits, ReadOptions, Reader, Record, WriteOptions, Writ
 pub use pattern::{Cell, CellSet, Claims, Metadata, Orientation, Pattern, Raster, Rect};
 pub use picture::{Picture, PictureFormat, PictureOptions, Theme, write_plot};
 pub use rule::Rule;
+
+/// Compiles and runs the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
