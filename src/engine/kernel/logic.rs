@@ -1,4 +1,4 @@
-//! One generation of a two-state table on a square of bits.
+//! One generation of a two-state table on rows of bits that have been dealt out to the lanes.
 
 use super::Plane;
 use super::circuit::{Circuit, Operand};
@@ -110,15 +110,15 @@ fn row_sums<V: Vector>(rows: V) -> (V, V) {
 /// Adds up each cell's square of nine, a row sum at a time, and replaces the cell as `rule` says.
 #[inline(always)]
 fn sweep<V: Vector>(cells: &mut [V], rule: &mut impl Decide<V>) {
-    let mut own = row_sums(cells[0]);
-    let blank = (V::splat(0), V::splat(0));
-    let mut previous = blank;
-    for index in 0..cells.len() {
-        let next = if index + 1 < cells.len() { row_sums(cells[index + 1]) } else { blank };
-        let (above, below) = (
-            (own.0.above(previous.0), own.1.above(previous.1)),
-            (own.0.below(next.0), own.1.below(next.1)),
-        );
+    let count = cells.len();
+    let (first, last) = (row_sums(cells[0]), row_sums(cells[count - 1]));
+    let (mut above, mut own) = ((last.0.to_next_lane(), last.1.to_next_lane()), first);
+    for index in 0..count {
+        let below = match count - index {
+            1 => (first.0.to_previous_lane(), first.1.to_previous_lane()),
+            2 => last,
+            _ => row_sums(cells[index + 1]),
+        };
         let total = Total {
             ones: V::ternary::<PARITY>(above.0, own.0, below.0),
             carry: V::ternary::<MAJORITY>(above.0, own.0, below.0),
@@ -126,7 +126,7 @@ fn sweep<V: Vector>(cells: &mut [V], rule: &mut impl Decide<V>) {
             fours: V::ternary::<MAJORITY>(above.1, own.1, below.1),
         };
         cells[index] = rule.decide(index, cells[index], total);
-        (previous, own) = (own, next);
+        (above, own) = (own, below);
     }
 }
 
@@ -188,10 +188,10 @@ impl<V: Vector> Decide<V> for RecordTotal<'_> {
 /// The rows above, at and below the vector at `index`.
 #[inline(always)]
 pub(super) fn three_rows<V: Vector>(cells: &[V], index: usize) -> [V; 3] {
-    let own = cells[index];
-    let previous = if index > 0 { cells[index - 1] } else { V::splat(0) };
-    let next = if index + 1 < cells.len() { cells[index + 1] } else { V::splat(0) };
-    [own.above(previous), own, own.below(next)]
+    let last = cells.len() - 1;
+    let above = if index > 0 { cells[index - 1] } else { cells[last].to_next_lane() };
+    let below = if index < last { cells[index + 1] } else { cells[0].to_previous_lane() };
+    [above, cells[index], below]
 }
 
 #[inline(always)]

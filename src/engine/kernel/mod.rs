@@ -10,6 +10,10 @@
 //!   row >> 1 ─┘                     sums of the row below ─┘
 //! ```
 //!
+//! The rows are dealt out so that each lane holds consecutive ones: with eight lanes, the first
+//! vector has rows 0, 8, 16 and so on, and the second 1, 9, 17. The rows above a vector are then
+//! simply the vector before it, and only the first and last need their lanes moved.
+//!
 //! Nothing is known beyond the square, so after `n` generations only the cells at least `n` from
 //! its edge are right. The engines overlap their squares by that much.
 //!
@@ -19,15 +23,17 @@
 mod circuit;
 mod inputs;
 mod logic;
+mod states;
 pub(super) mod vector;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use logic::{Logic, three_rows};
-use vector::{Backend, Job, SELECT, Vector};
+use logic::Logic;
+use states::{age, mark};
+use vector::{Backend, Job, Vector};
 
-use crate::rule::table::{Table, bit_at};
+use crate::rule::table::Table;
 use crate::rule::{Automaton, Family};
 
 /// The live cells, and up to eight bits of age.
@@ -192,102 +198,111 @@ impl Job for Evolve<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Evolve { kernel, workspace: Workspace { planes, signals }, generations, odd } = self;
-        let mut lives = V::blank_square();
-        // With one plane and one table, the cells stay in registers throughout.
-        let in_one_go = kernel.planes == 1 && !kernel.alternates;
-        if in_one_go && generations as usize <= BAND {
+        let mut square = V::blank_square();
+        if kernel.planes > 1 || kernel.alternates {
+            return evolve_in_memory::<V>(kernel, planes, signals, generations, odd);
+        }
+        if generations as usize <= BAND {
             // A lone glider, the commonest thing that stays awake, needs only half of the rows.
             let bands = planes[0].occupied_bands::<V>();
             let first = bands.trailing_zeros().saturating_sub(1).min(4);
             if bands == 0 {
                 return;
             } else if first == 4 || bands >> (first + 3) == 0 {
-                let (top, half) = (first as usize * BAND, &mut lives.as_mut()[..32 / V::LANES]);
-                planes[0].load(top, half);
-                kernel.logic[0].apply(half, generations, signals);
-                return planes[0].store(top, half);
+                let (top, half) = (first as usize * BAND, &mut square.as_mut()[..32 / V::LANES]);
+                return evolve_in_registers(
+                    &kernel.logic[0],
+                    &mut planes[0],
+                    top,
+                    half,
+                    signals,
+                    generations,
+                );
             }
         }
-        let (rounds, each) = if in_one_go { (1, generations) } else { (generations, 1) };
-        for round in 0..rounds {
-            planes[0].load(0, lives.as_mut());
-            kernel.logic[usize::from(odd ^ (round % 2 == 1))].apply(lives.as_mut(), each, signals);
-            match kernel.family {
-                Family::Generations(states @ 3..) => age::<V>(planes, &lives, states),
-                Family::History => mark::<V>(planes, &lives, kernel.neighbours),
-                _ => planes[0].store(0, lives.as_ref()),
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn and_not<V: Vector>(cells: V, excluded: V) -> V {
-    cells.and(excluded.xor(V::splat(!0)))
-}
-
-/// Finishes a generation under Generations, given where the table says that a cell lives.
-#[inline(always)]
-fn age<V: Vector>(planes: &mut [Plane], lives: &V::Square, states: u16) {
-    let [alive, ages @ ..] = planes else { return };
-    let (mut dying, mut oldest) = (V::blank_square(), V::blank_square());
-    oldest.as_mut().fill(V::splat(!0));
-    for (bit, plane) in ages.iter().enumerate() {
-        let differs = V::splat(if (states - 2) >> bit & 1 == 1 { 0 } else { !0 });
-        for index in 0..64 / V::LANES {
-            dying.as_mut()[index] = dying.as_ref()[index].or(plane.get(index));
-            oldest.as_mut()[index] = oldest.as_ref()[index].and(differs.xor(plane.get(index)));
-        }
-    }
-    // One is added to the age of every cell that is dying or has just stopped living.
-    let mut carry = dying;
-    for (index, carry) in carry.as_mut().iter_mut().enumerate() {
-        let (lives, dying) = (lives.as_ref()[index], *carry);
-        *carry = dying.or(and_not(alive.get(index), lives));
-        alive.set(index, and_not(lives, dying));
-    }
-    for plane in ages {
-        for (index, carry) in carry.as_mut().iter_mut().enumerate() {
-            let bit: V = plane.get(index);
-            plane.set(index, and_not(bit.xor(*carry), oldest.as_ref()[index]));
-            *carry = carry.and(bit);
-        }
-    }
-}
-
-/// Finishes a generation under History, given where the table says that a cell lives.
-#[inline(always)]
-fn mark<V: Vector>(planes: &mut [Plane], lives: &V::Square, neighbours: u16) {
-    let [ones, twos, fours] = planes else { return };
-    let mut walls = V::blank_square();
-    for (index, walls) in walls.as_mut().iter_mut().enumerate() {
-        *walls = twos.get::<V>(index).and(fours.get(index));
-    }
-    for index in 0..64 / V::LANES {
-        let mut walled = V::splat(0);
-        for (dy, rows) in (-1..).zip(three_rows(walls.as_ref(), index)) {
-            for (dx, cells) in (-1..).zip([rows.shl(1), rows, rows.shr(1)]) {
-                walled = walled.or(cells.and(V::splat(if neighbours & bit_at(dx, dy) != 0 {
-                    !0
-                } else {
-                    0
-                })));
-            }
-        }
-        let (alive, two, four): (V, V, V) = (ones.get(index), twos.get(index), fours.get(index));
-        let wall = walls.as_ref()[index];
-        let lives = and_not(lives.as_ref()[index], alive.and(walled).or(wall));
-        let marked = four.or(alive.and(two));
-        let starter = alive.and(four);
-        ones.set(index, lives);
-        twos.set(
-            index,
-            V::ternary::<SELECT>(
-                lives,
-                and_not(marked, starter),
-                and_not(alive.or(two), marked).or(wall),
-            ),
+        evolve_in_registers(
+            &kernel.logic[0],
+            &mut planes[0],
+            0,
+            square.as_mut(),
+            signals,
+            generations,
         );
-        fours.set(index, V::ternary::<SELECT>(lives, starter, marked));
+    }
+}
+
+/// Advances as many rows from `top` on as `vectors` hold, under one table.
+#[inline(always)]
+fn evolve_in_registers<V: Vector>(
+    logic: &Logic,
+    plane: &mut Plane,
+    top: usize,
+    vectors: &mut [V],
+    signals: &mut [Plane],
+    generations: u32,
+) {
+    plane.load(top, vectors);
+    deal(vectors);
+    logic.apply(vectors, generations, signals);
+    gather(vectors);
+    plane.store(top, vectors);
+}
+
+/// Advances several planes, or under two tables in turn.
+#[inline(always)]
+fn evolve_in_memory<V: Vector>(
+    kernel: &Kernel,
+    planes: &mut [Plane],
+    signals: &mut [Plane],
+    generations: u32,
+    odd: bool,
+) {
+    let mut square = V::blank_square();
+    for plane in &mut *planes {
+        plane.load(0, square.as_mut());
+        deal(square.as_mut());
+        plane.store(0, square.as_ref());
+    }
+    for generation in 0..generations {
+        planes[0].load(0, square.as_mut());
+        kernel.logic[usize::from(odd ^ (generation % 2 == 1))].apply(square.as_mut(), 1, signals);
+        match kernel.family {
+            Family::Generations(states @ 3..) => age::<V>(planes, &square, states),
+            Family::History => mark::<V>(planes, &square, kernel.neighbours),
+            _ => planes[0].store(0, square.as_ref()),
+        }
+    }
+    for plane in planes {
+        plane.load(0, square.as_mut());
+        gather(square.as_mut());
+        plane.store(0, square.as_ref());
+    }
+}
+
+/// Reorders rows so that each lane holds consecutive ones, by a riffle for each doubling of lanes.
+#[inline(always)]
+fn deal<V: Vector>(vectors: &mut [V]) {
+    let half = vectors.len() / 2;
+    for _ in 0..V::LANES.ilog2() {
+        let mut riffled = V::blank_square();
+        for index in 0..half {
+            [riffled.as_mut()[2 * index], riffled.as_mut()[2 * index + 1]] =
+                vectors[index].zip(vectors[half + index]);
+        }
+        vectors.copy_from_slice(&riffled.as_ref()[..2 * half]);
+    }
+}
+
+/// Undoes [`deal`].
+#[inline(always)]
+fn gather<V: Vector>(vectors: &mut [V]) {
+    let half = vectors.len() / 2;
+    for _ in 0..V::LANES.ilog2() {
+        let mut parted = V::blank_square();
+        for index in 0..half {
+            [parted.as_mut()[index], parted.as_mut()[half + index]] =
+                vectors[2 * index].unzip(vectors[2 * index + 1]);
+        }
+        vectors.copy_from_slice(&parted.as_ref()[..2 * half]);
     }
 }

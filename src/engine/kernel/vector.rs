@@ -6,7 +6,7 @@
 
 #![allow(unsafe_code)]
 
-/// Some consecutive rows of 64 cells, one in each lane.
+/// Some rows of 64 cells, one in each lane.
 pub(in crate::engine) trait Vector: Copy {
     const LANES: usize;
     /// 64 rows.
@@ -22,10 +22,14 @@ pub(in crate::engine) trait Vector: Copy {
     fn xor(self, other: Self) -> Self;
     fn shl(self, bits: u32) -> Self;
     fn shr(self, bits: u32) -> Self;
-    /// The row above each, given the vector before.
-    fn above(self, previous: Self) -> Self;
-    /// The row below each, given the vector after.
-    fn below(self, next: Self) -> Self;
+    /// Each lane moved to the next, with nothing in the first.
+    fn to_next_lane(self) -> Self;
+    /// Each lane moved to the one before, with nothing in the last.
+    fn to_previous_lane(self) -> Self;
+    /// The lanes of both, taken in turn.
+    fn zip(self, other: Self) -> [Self; 2];
+    /// The even lanes of both, and the odd ones.
+    fn unzip(self, other: Self) -> [Self; 2];
     /// The columns that are set in any row.
     fn columns(self) -> u64;
 
@@ -168,8 +172,10 @@ vector! { u64, 1,
     fn xor(self: Self, other: Self) -> Self = self ^ other;
     fn shl(self: Self, bits: u32) -> Self = self << bits;
     fn shr(self: Self, bits: u32) -> Self = self >> bits;
-    fn above(self: Self, previous: Self) -> Self = previous;
-    fn below(self: Self, next: Self) -> Self = next;
+    fn to_next_lane(self: Self) -> Self = 0;
+    fn to_previous_lane(self: Self) -> Self = 0;
+    fn zip(self: Self, other: Self) -> [Self; 2] = [self, other];
+    fn unzip(self: Self, other: Self) -> [Self; 2] = [self, other];
     fn columns(self: Self) -> u64 = self;
 }
 
@@ -201,8 +207,16 @@ mod x86 {
         fn xor(self: Self, other: Self) -> Self = Self(_mm512_xor_si512(self.0, other.0));
         fn shl(self: Self, bits: u32) -> Self = Self(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0));
         fn shr(self: Self, bits: u32) -> Self = Self(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0));
-        fn above(self: Self, previous: Self) -> Self = Self(_mm512_alignr_epi64::<7>(self.0, previous.0));
-        fn below(self: Self, next: Self) -> Self = Self(_mm512_alignr_epi64::<1>(next.0, self.0));
+        fn to_next_lane(self: Self) -> Self = Self(_mm512_alignr_epi64::<7>(self.0, _mm512_setzero_si512()));
+        fn to_previous_lane(self: Self) -> Self = Self(_mm512_alignr_epi64::<1>(_mm512_setzero_si512(), self.0));
+        fn zip(self: Self, other: Self) -> [Self; 2] = [
+            Self(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11), other.0)),
+            Self(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15), other.0)),
+        ];
+        fn unzip(self: Self, other: Self) -> [Self; 2] = [
+            Self(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), other.0)),
+            Self(_mm512_permutex2var_epi64(self.0, _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15), other.0)),
+        ];
         fn columns(self: Self) -> u64 = _mm512_reduce_or_epi64(self.0) as u64;
         fn any(self: Self) -> bool = _mm512_test_epi64_mask(self.0, self.0) != 0;
         fn ternary<const TABLE>(a: Self, b: Self, c: Self) -> Self = Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0));
@@ -220,10 +234,19 @@ mod x86 {
         fn xor(self: Self, other: Self) -> Self = Self(_mm256_xor_si256(self.0, other.0));
         fn shl(self: Self, bits: u32) -> Self = Self(_mm256_sllv_epi64(self.0, Self::splat(bits.into()).0));
         fn shr(self: Self, bits: u32) -> Self = Self(_mm256_srlv_epi64(self.0, Self::splat(bits.into()).0));
-        fn above(self: Self, previous: Self) -> Self =
-            Self(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x21>(previous.0, self.0)));
-        fn below(self: Self, next: Self) -> Self =
-            Self(_mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x21>(self.0, next.0), self.0));
+        fn to_next_lane(self: Self) -> Self =
+            Self(_mm256_alignr_epi8::<8>(self.0, _mm256_permute2x128_si256::<0x08>(self.0, self.0)));
+        fn to_previous_lane(self: Self) -> Self =
+            Self(_mm256_alignr_epi8::<8>(_mm256_permute2x128_si256::<0x81>(self.0, self.0), self.0));
+        fn zip(self: Self, other: Self) -> [Self; 2] = {
+            let (even, odd) = (_mm256_unpacklo_epi64(self.0, other.0), _mm256_unpackhi_epi64(self.0, other.0));
+            [Self(_mm256_permute2x128_si256::<0x20>(even, odd)), Self(_mm256_permute2x128_si256::<0x31>(even, odd))]
+        };
+        fn unzip(self: Self, other: Self) -> [Self; 2] = {
+            let low = _mm256_permute2x128_si256::<0x20>(self.0, other.0);
+            let high = _mm256_permute2x128_si256::<0x31>(self.0, other.0);
+            [Self(_mm256_unpacklo_epi64(low, high)), Self(_mm256_unpackhi_epi64(low, high))]
+        };
         fn columns(self: Self) -> u64 = {
             let half = _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
             (_mm_cvtsi128_si64(half) | _mm_extract_epi64::<1>(half)) as u64
@@ -250,8 +273,10 @@ mod arm {
         fn xor(self: Self, other: Self) -> Self = Self(veorq_u64(self.0, other.0));
         fn shl(self: Self, bits: u32) -> Self = Self(vshlq_u64(self.0, vdupq_n_s64(bits.into())));
         fn shr(self: Self, bits: u32) -> Self = Self(vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits))));
-        fn above(self: Self, previous: Self) -> Self = Self(vextq_u64::<1>(previous.0, self.0));
-        fn below(self: Self, next: Self) -> Self = Self(vextq_u64::<1>(self.0, next.0));
+        fn to_next_lane(self: Self) -> Self = Self(vextq_u64::<1>(vdupq_n_u64(0), self.0));
+        fn to_previous_lane(self: Self) -> Self = Self(vextq_u64::<1>(self.0, vdupq_n_u64(0)));
+        fn zip(self: Self, other: Self) -> [Self; 2] = [Self(vzip1q_u64(self.0, other.0)), Self(vzip2q_u64(self.0, other.0))];
+        fn unzip(self: Self, other: Self) -> [Self; 2] = self.zip(other);
         fn columns(self: Self) -> u64 = vgetq_lane_u64::<0>(self.0) | vgetq_lane_u64::<1>(self.0);
     }
 }

@@ -39,8 +39,10 @@ pub(super) struct TileMap {
     /// The nine tiles around and at each.
     pub links: Vec<[TileId; 9]>,
     ids: HashMap<Key, TileId>,
-    /// A bit for each tile.
-    awake: Vec<u64>,
+    /// 1 for each tile that is, padded to a multiple of eight.
+    awake: Vec<u8>,
+    /// The tile that was looked up last. The next is most often the same, or the one to its right.
+    recent: TileId,
     /// Tiles that have been dropped. They are blank and linked to nothing, not even themselves.
     free: Vec<TileId>,
     /// The tiles that have been made since this was last emptied.
@@ -66,7 +68,8 @@ impl TileMap {
             keys: vec![(0, 0)],
             links: vec![[0; 9]],
             ids: HashMap::default(),
-            awake: vec![0],
+            awake: vec![0; 8],
+            recent: 0,
             free: Vec::new(),
             fresh: Vec::new(),
         }
@@ -129,9 +132,15 @@ impl TileMap {
 
     /// The tile at a key, made blank and asleep if it was missing.
     pub(super) fn tile(&mut self, key: Key) -> TileId {
-        if let Some(&id) = self.ids.get(&key) {
-            return id;
-        }
+        let near = self.links[self.recent as usize][4..6]
+            .iter()
+            .find(|&&id| id != 0 && self.keys[id as usize] == key);
+        self.recent =
+            near.or_else(|| self.ids.get(&key)).copied().unwrap_or_else(|| self.make(key));
+        self.recent
+    }
+
+    fn make(&mut self, key: Key) -> TileId {
         let id = self.free.pop().unwrap_or_else(|| self.allocate());
         self.ids.insert(key, id);
         self.fresh.push(id);
@@ -151,7 +160,7 @@ impl TileMap {
         let count = self.keys.len();
         self.now.resize(count * self.planes, Sheet::BLANK);
         self.before.resize(count * self.planes, Sheet::BLANK);
-        self.awake.resize(count.div_ceil(64), 0);
+        self.awake.resize(count.next_multiple_of(8), 0);
         count as TileId - 1
     }
 
@@ -178,28 +187,33 @@ impl TileMap {
         // Which places change is as good as random, so there is no branch on each.
         let mut missing = 0;
         for (place, neighbour) in self.links[id as usize].into_iter().enumerate() {
-            self.awake[neighbour as usize / 64] |=
-                u64::from(places >> place & 1) << (neighbour % 64);
+            self.awake[neighbour as usize] |= (places >> place & 1) as u8;
             missing |= Around::from(neighbour == 0) << place;
         }
         for place in ones((places & missing).into()) {
             let new = self.tile(beside(self.keys[id as usize], place));
-            self.awake[new as usize / 64] |= 1 << (new % 64);
+            self.awake[new as usize] = 1;
         }
     }
 
     pub(super) fn wake_all(&mut self) {
-        let (length, last) = (self.keys.len(), self.awake.len() - 1);
-        self.awake.fill(!0);
-        self.awake[last] >>= 64 * (last + 1) - length;
+        self.awake[..self.keys.len()].fill(1);
     }
 
     /// Lists the tiles that are awake, in order, and puts them to sleep.
     pub(super) fn take_awake(&mut self, list: &mut Vec<TileId>) {
         list.clear();
-        self.awake[0] &= !1;
-        for (index, word) in self.awake.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
-            list.extend(ones(std::mem::take(word)).map(|bit| 64 * index as TileId + bit));
+        self.awake[0] = 0;
+        for (first, flags) in (0..).step_by(8).zip(self.awake.as_chunks_mut::<8>().0) {
+            if *flags != [0; 8] {
+                let length = list.len();
+                list.extend([0; 8]);
+                let awake = (first..).zip(std::mem::take(flags)).fold(length, |at, (id, flag)| {
+                    list[at] = id;
+                    at + usize::from(flag)
+                });
+                list.truncate(awake);
+            }
         }
     }
 
@@ -216,11 +230,11 @@ impl TileMap {
         for id in self.ids() {
             for place in ones(seen_by(self, id).into()) {
                 let neighbour = self.links[id as usize][place as usize];
-                needed[neighbour as usize / 64] |= 1 << (neighbour % 64);
+                needed[neighbour as usize] = 1;
             }
         }
         for id in self.ids().rev() {
-            if needed[id as usize / 64] >> (id % 64) & 1 == 1 || self.is_dropped(id) {
+            if needed[id as usize] == 1 || self.is_dropped(id) {
                 continue;
             }
             for (place, neighbour) in

@@ -19,15 +19,15 @@
 //! A round reads one copy of the plane and writes another, so its visits can run in any order, on
 //! any number of threads.
 
+mod crew;
 mod map;
 mod rim;
 mod visit;
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 
+use crew::Crew;
 use map::{Around, HALO, SIDE, TileId, TileMap};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use rim::Rim;
 use visit::{Compare, Count, Round, Visits};
 
@@ -39,7 +39,7 @@ use crate::pattern::rows::{RowsBuilder, Strip};
 use crate::pattern::{CellSet, Raster, Rect};
 
 /// A round of less work is not worth waking other threads for.
-const SHARED_ROUND: u64 = 30_000;
+const SHARED_ROUND: u64 = 12_000;
 
 pub(super) struct Tiles {
     kernel: Kernel,
@@ -57,7 +57,7 @@ pub(super) struct Tiles {
     /// The number of tiles at which to drop the blank ones.
     tidy_at: usize,
     threads: Option<NonZeroUsize>,
-    pool: Option<Arc<ThreadPool>>,
+    crew: Option<Crew>,
     max_memory: MemoryCap,
     work: u64,
 }
@@ -86,7 +86,7 @@ impl Tiles {
             round_work: 0,
             tidy_at: 0,
             threads: setup.threads,
-            pool: None,
+            crew: None,
             max_memory: setup.max_memory,
             work: 10 * rows.strips().len() as u64,
         };
@@ -239,21 +239,11 @@ impl Engine for Tiles {
                 return Ok(done);
             }
         }
-        if let (Some(threads), None) = (self.threads, &self.pool) {
-            let pool = ThreadPoolBuilder::new().num_threads(threads.get().min(256)).build();
-            self.pool = Some(Arc::new(pool.map_err(std::io::Error::other)?));
-        }
-        // One stay inside the pool for all rounds keeps its threads from falling asleep between them.
-        let pool = self.pool.clone();
-        let mut shared = || {
-            self.rounds(generations - done, rayon::current_num_threads(), |tiles| {
-                tiles.work < limit
-            })
-        };
-        let more = match pool {
-            Some(pool) => pool.install(shared),
-            None => rayon::scope(|_| shared()),
-        };
+        let crew = self.crew.take().map_or_else(|| Crew::new(self.threads), Ok)?;
+        let more = crew.on_duty(|threads| {
+            self.rounds(generations - done, threads, |tiles| tiles.work < limit)
+        });
+        self.crew = Some(crew);
         more.map(|more| done + more).or_else(|error| if done == 0 { Err(error) } else { Ok(done) })
     }
 

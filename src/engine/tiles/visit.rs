@@ -103,20 +103,25 @@ impl Visits<'_> {
         self.round.kernel.backend.run(Visiting(self, workspace));
     }
 
-    /// Shares the work out over the threads of the current pool, in this many parts.
+    /// Shares the work out in this many parts, each with its own range of sheets to write.
     pub(super) fn run_in_parts(self, parts: usize) {
-        let middle = self.tiles.len() * (parts / 2) / parts;
-        if middle == 0 {
-            let workspace = &mut self.round.kernel.workspace();
-            return self.run(workspace);
-        }
-        let Visits { round, tiles, changes, next, first } = self;
-        let (tiles, changes) = (tiles.split_at(middle), changes.split_at_mut(middle));
-        let next = next.split_at_mut((tiles.1[0] - first) as usize * round.kernel.planes);
-        let low = Visits { round, tiles: tiles.0, changes: changes.0, next: next.0, first };
-        let high =
-            Visits { round, tiles: tiles.1, changes: changes.1, next: next.1, first: tiles.1[0] };
-        rayon::join(|| low.run_in_parts(parts / 2), || high.run_in_parts(parts - parts / 2));
+        let Visits { round, tiles, changes, mut next, mut first } = self;
+        let size = tiles.len().div_ceil(parts).max(1);
+        let jobs = tiles.chunks(size).zip(changes.chunks_mut(size)).map(|(tiles, changes)| {
+            let end = tiles[tiles.len() - 1] + 1;
+            let own;
+            (own, next) = std::mem::take(&mut next)
+                .split_at_mut((end - first) as usize * round.kernel.planes);
+            let part = Visits {
+                round,
+                tiles,
+                changes,
+                next: own,
+                first: std::mem::replace(&mut first, end),
+            };
+            move || part.run(&mut round.kernel.workspace())
+        });
+        super::crew::share(jobs.collect());
     }
 }
 
