@@ -93,6 +93,14 @@ fn a_glider_comes_home_on_a_torus_and_mirrored_on_a_klein_bottle() {
 }
 
 #[test]
+fn a_long_run_on_a_torus_skips_its_laps() {
+    let torus = under("B3/S23:T8,8", "bo$2bo$3o!");
+    let mut universe = Universe::new(&torus).unwrap();
+    universe.advance((1 << 60) + 5).unwrap();
+    assert_eq!(universe.cells().unwrap(), after(&torus, 5));
+}
+
+#[test]
 fn a_vast_grid_costs_only_its_cells() {
     let corner = under("B3/S23:T2000000000", "3o$o$bo!");
     assert_eq!(after(&corner, 40).bounds().map(|bounds| bounds.x), Some(999_999_990));

@@ -207,7 +207,7 @@ proptest! {
 
 #[test]
 fn auto_changes_engine_both_ways_and_loses_nothing() {
-    let pattern = Pattern::soup(128, 128, 0.4, 1).unwrap();
+    let pattern = Pattern::soup(256, 256, 0.4, 1).unwrap();
     let mut auto = Universe::new(&pattern).unwrap();
     let mut engines = vec![auto.engine()];
     let watch = |universe: &Universe| {

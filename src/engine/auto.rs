@@ -7,6 +7,7 @@
 //! pattern that is no good for HashLife loses little to them.
 
 use super::hashlife::HashLife;
+use super::recurrence::Recurrence;
 use super::tiles::Tiles;
 use super::{Engine, EngineKind, Setup};
 use crate::error::{Error, Limit, Result};
@@ -16,6 +17,8 @@ use crate::pattern::{CellSet, Raster, Rect};
 const FIRST_TRIAL: u64 = 200_000;
 /// The work of moving one tile into HashLife and back.
 const MOVING_A_TILE: f64 = 4000.0;
+/// A run on a bounded grid with more work than this to go is watched for a repeat.
+const LONG_RUN: f64 = 1e8;
 /// A pattern of more cells stays a tree.
 const MOST_CELLS_FOR_TILES: u128 = 1 << 30;
 
@@ -52,12 +55,14 @@ pub(super) struct Auto {
     next_trial: u64,
     /// The population when the last trial was considered.
     population: u128,
+    recurrence: Recurrence,
 }
 
 impl Auto {
     pub(super) fn new(cells: CellSet, setup: Setup, odd: bool) -> Auto {
         Auto {
             population: cells.population(),
+            recurrence: Recurrence::default(),
             running: Running::Not(cells),
             setup,
             odd,
@@ -144,6 +149,18 @@ impl Auto {
         }
     }
 
+    /// How many of the `generations` to come would leave the cells on a bounded grid as they are.
+    fn whole_laps(&mut self, generations: u64) -> Option<u64> {
+        let Running::Tiles(tiles) = &self.running else { return None };
+        let is_long = tiles.pace() * generations as f64
+            > LONG_RUN.max(1e4 * MOVING_A_TILE * tiles.len() as f64);
+        let cells = (self.setup.grid.is_some() && is_long).then(|| tiles.cells().ok())??;
+        self.recurrence
+            .lap(cells)
+            .map(|lap| generations - generations % lap)
+            .filter(|&skipped| skipped > 0)
+    }
+
     fn advance_as_it_is(&mut self, generations: u64, budget: u64) -> Result<u64> {
         let before = self.work() - self.earlier_work;
         let done = match &mut self.running {
@@ -164,6 +181,7 @@ impl Auto {
             }
         };
         self.odd ^= done % 2 == 1;
+        self.recurrence.advanced(done);
         Ok(done)
     }
 }
@@ -175,6 +193,9 @@ impl Engine for Auto {
 
     fn advance(&mut self, generations: u64, budget: u64) -> Result<u64> {
         self.start()?;
+        if let Some(skipped) = self.whole_laps(generations) {
+            return Ok(skipped);
+        }
         self.review(generations);
         match self.advance_as_it_is(generations, budget) {
             // What does not fit in one engine's memory may fit in the other's.
@@ -207,6 +228,7 @@ impl Engine for Auto {
 
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         self.start()?;
+        self.recurrence = Recurrence::default();
         match &mut self.running {
             Running::HashLife(hashlife, _) => hashlife.set(x, y, state),
             Running::Tiles(tiles) => tiles.set(x, y, state),

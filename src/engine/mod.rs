@@ -6,6 +6,7 @@ mod auto;
 mod hashlife;
 mod kernel;
 mod memory;
+mod recurrence;
 mod sparse;
 mod tiles;
 mod universe;
