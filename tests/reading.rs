@@ -76,6 +76,12 @@ fn harmless_oddities_are_passed_over_in_silence() {
         "#Life 1.05\n#N\n#P\n.*\n..*\n***",
         "#P 0 0\n.*\n..*\n***",
         "#Life 1.06\n1 0\n2,1\n0\t2\n 1 2\n2 2\n2 2",
+        "> x = 3, y = 3\n> > bo$2bo$\n>\n> 3o!",
+        "\x1b[32mx = 3, y = 3, rule = Life\x1b[0m\nbo$2bo$3o!",
+        "[code]x = 3, y = 3\nbo$2bo$3o![/code]",
+        "`bo$2bo$3o!`",
+        "x = 3, y = 3, rule = B3/S23 1\nbo$2bo$3o!",
+        "```\n.O\n..O\nOOO\n```",
         "1 0\n2 1\n0 2\n1 2\n2 2",
     ] {
         assert_eq!(
@@ -100,6 +106,16 @@ fn what_may_be_wrong_gets_a_warning() {
         "[M2]\n#FRAMES 2 0 2^0\n$***$\n4 0 0 0 1\n#FRAME 0 2\n.*$.*$.*$\n4 0 0 0 3\n#FRAME 1 4",
         "[M2]\n$***$\n4 0 0 0 1\n.*$.*$.*$",
         "xs5_33",
+        "xs4_33 xp2_7",
+        "2024\nBob!\nbob\nx = 3, y = 1\n3o!",
+        "rule = B36/S23\n3o!",
+        "Found: x = 3, y = 1, rule = B36/S23\n3o!",
+        "..o..\n.ooo.\n\nx = 3, y = 1\n3o!",
+        "Bar\nOOO",
+        "x = 0, y = 0, rule = Seeds\nx = 3, y = 1\n3o!",
+        "[code]\n#Life 1.06\n0 0\n[/code]",
+        "[M2]\n#R B3/S23\n#R B36/S23",
+        "[a]\nRule = 'HighLife'\nrle = '3o!'",
         "[a]\nrule = 'HighLife'\nrle = 'x = 3, y = 1, rule = Seeds 3o!'",
     ];
     let shown = cases.map(|text| {
@@ -112,7 +128,13 @@ fn what_may_be_wrong_gets_a_warning() {
 #[test]
 fn what_is_no_pattern_gets_an_error_with_its_place() {
     let long = format!("x = 1, y = 1\n{}?{}!", "bo".repeat(500), "ob".repeat(500));
-    let cases: [&[u8]; 33] = [
+    let cases: [&[u8]; 39] = [
+        b"404",
+        b"\x7fELF\0\0\x01",
+        b"!Name: a\nOOO\n!Name: b\nOOO",
+        b"#Life 1.06\n0 0\n#Life 1.06\n5 5",
+        b".O. ! top\n..O",
+        b"[[a]]\nrle = '3o!'",
         b"",
         b"#C only a comment",
         b"<!DOCTYPE html>\n<pre>3o!</pre>",
@@ -211,6 +233,36 @@ fn a_rule_that_would_not_come_back_from_a_header_is_not_written_into_one() {
         assert!(matches!(odd.to_rle(), Err(Error::Invalid(_))), "{rule}");
     }
     assert!(pattern("xp2_7/\x05").rule.is_life());
+}
+
+#[test]
+fn progress_lines_make_no_patterns_and_hide_no_rules() {
+    let log = b"3o!\nx = 5 reached\nx=5\n...x = 2, y = 1, rule = B2/S\n2o!\nx = 3, y";
+    let found: Vec<_> = records(log)
+        .unwrap()
+        .into_iter()
+        .map(|record| (record.pattern.cells.population(), record.pattern.rule.to_string()))
+        .collect();
+    assert_eq!(found, [(3, "B3/S23".into()), (2, "B2/S".into())]);
+}
+
+#[test]
+fn a_fault_above_the_cells_gives_an_error_and_no_pattern() {
+    for text in ["#CXRLE Gen=-5\n3o!", "<html><pre>\nx = 3, y = 1\n3o!"] {
+        let outcomes: Vec<_> = Reader::new(text.as_bytes(), &ReadOptions::default())
+            .unwrap()
+            .map(|record| record.is_ok())
+            .collect();
+        assert_eq!(outcomes, [false], "{text}");
+    }
+}
+
+#[test]
+fn gzip_may_have_several_members_and_padding() {
+    assert_eq!(
+        read([gzipped(b"bo$2b"), gzipped(b"o$3o!"), vec![0; 9]].concat()),
+        read("bo$2bo$3o!")
+    );
 }
 
 #[test]

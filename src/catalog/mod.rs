@@ -40,7 +40,7 @@ impl Catalog {
             let options = ReadOptions { format: Some(Format::Toml), ..ReadOptions::default() };
             let read = |family: &str| -> Result<Vec<Pattern>> {
                 Reader::new(family.as_bytes(), &options)?
-                    .map(|record| Ok(record?.pattern))
+                    .map(|record| Ok(without_remarks(record?.pattern)))
                     .collect()
             };
             FAMILIES
@@ -108,6 +108,12 @@ impl FromIterator<Pattern> for Catalog {
     fn from_iter<I: IntoIterator<Item = Pattern>>(patterns: I) -> Self {
         Catalog { patterns: patterns.into_iter().collect() }
     }
+}
+
+/// The comments in the catalogue's files are about those files.
+fn without_remarks(mut pattern: Pattern) -> Pattern {
+    pattern.metadata.remarks.clear();
+    pattern
 }
 
 fn keys(pattern: &Pattern) -> impl Iterator<Item = String> {

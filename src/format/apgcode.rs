@@ -143,7 +143,15 @@ fn parse(line: Line) -> Result<Record> {
     let mismatch = (kind == 's' && population != number.into()).then(|| {
         Warning::at(line.number, format!("the apgcode says {number} cells, but holds {population}"))
     });
-    Ok(Record::last(pattern, mismatch.into_iter().collect()))
+    // A count may follow, but not what would have changed the result.
+    let matters = |word: &&str| {
+        resembles(word) || word.contains('/') && Rule::new(word).check_runnable().is_ok()
+    };
+    let skipped = rest
+        .split(ends_code)
+        .find(matters)
+        .map(|word| Warning::at(line.number, format!("`{word}` after the apgcode was skipped")));
+    Ok(Record::last(pattern, mismatch.into_iter().chain(skipped).collect()))
 }
 
 pub(super) fn write(out: &mut dyn Write, pattern: &Pattern) -> Result<()> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::error::{Error, Result};
 
@@ -53,7 +53,7 @@ pub(super) fn text_of(mut input: Input<'_>) -> Result<Input<'_>> {
         if !packed {
             return Ok(Box::new(whole));
         }
-        input = Box::new(BufReader::with_capacity(BUFFER, Gunzip(MultiGzDecoder::new(whole))));
+        input = Box::new(BufReader::with_capacity(BUFFER, Gunzip(Some(GzDecoder::new(whole)))));
     }
     Err(Error::ForeignFormat("gzip packed many times over"))
 }
@@ -84,19 +84,35 @@ pub(super) fn wait_out(error: io::Error) -> io::Result<()> {
     Ok(())
 }
 
-/// A gzip decoder whose errors say that they are about gzip.
-struct Gunzip<R>(MultiGzDecoder<R>);
+/// Unpacks one gzip member after another. Like `gzip`, it ignores padding after the last.
+struct Gunzip<R>(Option<GzDecoder<R>>);
 
 impl<R: BufRead> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| match error.kind() {
-            ErrorKind::InvalidInput | ErrorKind::InvalidData | ErrorKind::UnexpectedEof => {
-                io::Error::new(
-                    error.kind(),
-                    format!("the gzip data is damaged or cut short ({error})"),
-                )
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer).map_err(|error| match error.kind() {
+                ErrorKind::InvalidInput | ErrorKind::InvalidData | ErrorKind::UnexpectedEof => {
+                    io::Error::new(
+                        error.kind(),
+                        format!("the gzip data is damaged or cut short ({error})"),
+                    )
+                }
+                _ => error,
+            })?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
             }
-            _ => error,
-        })
+            let is_over = member
+                .get_mut()
+                .fill_buf()?
+                .iter()
+                .all(|&byte| byte == 0 || byte.is_ascii_whitespace());
+            self.0 = self
+                .0
+                .take()
+                .filter(|_| !is_over)
+                .map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
     }
 }

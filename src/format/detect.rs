@@ -5,32 +5,59 @@ use nom::character::complete::{char, one_of, space0};
 use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
-use super::lines::Lines;
+use super::lines::{Lines, Next};
+use super::quoting::unquoted;
 use super::{Format, apgcode, life106, plaintext, rle};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Warning};
 
 /// Text that says nothing for this long is left to the reader that the clues so far point to.
 const MOST_LINES: usize = 100_000;
 
-/// Looks ahead as far as it must, and leaves the lines to be read again.
-pub(super) fn detect(lines: &mut Lines, hint: Option<Format>) -> Result<Format> {
+/// Search programs print pictures and apgcodes too, so an RLE header this soon after overrules them.
+const GRACE_LINES: usize = 200;
+
+/// Looks ahead as far as it must, and leaves the lines to be read again. A title above a
+/// format's signature is dropped, with a warning.
+pub(super) fn detect(lines: &mut Lines, hint: Option<Format>) -> Result<(Format, Option<Warning>)> {
     let (mut clues, mut seen) = (Clues::default(), Vec::new());
     let mut verdict = None;
     lines.verbatim = true;
     while verdict.is_none() && seen.len() < MOST_LINES {
         let Some(line) = lines.next()? else { break };
-        verdict = clues.weigh(line.content())?;
+        verdict = clues.weigh(unquoted(line.content()).trim())?;
         seen.push(lines.take());
+    }
+    let mut warning = None;
+    if clues.signature {
+        let last = seen.len() - 1;
+        let is_title = |(_, text): &mut (u64, String)| {
+            !text.trim_start().starts_with('#') && !text.trim().is_empty()
+        };
+        let titles: Vec<_> = seen.extract_if(..last, is_title).collect();
+        warning = titles
+            .first()
+            .map(|&(number, _)| Warning::at(number, "text above the pattern was skipped"));
+    } else if matches!(verdict, Some(Format::Cells | Format::Apgcode)) && !clues.plaintext_comment {
+        for _ in 0..GRACE_LINES {
+            if verdict == Some(Format::Rle) || lines.poll()? != Next::Line {
+                break;
+            }
+            verdict =
+                if rle::is_header(lines.current().content()) { Some(Format::Rle) } else { verdict };
+            seen.push(lines.take());
+        }
     }
     lines.verbatim = false;
     lines.put_back(seen);
-    Ok(verdict.unwrap_or_else(|| clues.best_guess(hint)))
+    Ok((verdict.unwrap_or_else(|| clues.best_guess(hint)), warning))
 }
 
 /// What lines that decide nothing by themselves have shown.
 #[derive(Default)]
 struct Clues {
     anything: bool,
+    /// Whether the verdict came from a line such as `[M2]`.
+    signature: bool,
     plaintext_comment: bool,
     block_position: bool,
     table_header: bool,
@@ -55,6 +82,10 @@ impl Clues {
         if first && starts(&["<svg", "<?xml"]) {
             return Err(Error::ForeignFormat("an SVG image or other XML"));
         }
+        if first && line.trim_end_matches('\0').contains('\0') {
+            return Err(Error::ForeignFormat("binary data"));
+        }
+        self.signature = starts(&["[m2]", "#life 1.05", "#life 1.06"]);
         let verdict = if starts(&["[m2]"]) {
             Format::Macrocell
         } else if starts(&["#life 1.05"]) {

@@ -12,7 +12,7 @@ use nom::Parser;
 use nom::combinator::all_consuming;
 
 use super::lines::{Line, Lines};
-use super::notes::{self, Notes, pair, split_tag};
+use super::notes::{self, Notes, SECOND_PATTERN, pair, split_tag};
 use super::{ReadOptions, Record, WriteOptions, plaintext};
 use crate::error::{Error, Result, Warning};
 use crate::pattern::rows::RowsBuilder;
@@ -32,7 +32,9 @@ impl Header {
     /// Takes `text`, which follows the `#` of `line`.
     pub(super) fn take(&mut self, line: Line, text: &str) -> Result<()> {
         if text.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("Life 1.")) {
-            self.signed = true;
+            if std::mem::replace(&mut self.signed, true) {
+                return Err(line.error(line.content(), SECOND_PATTERN));
+            }
             return Ok(());
         }
         let rule = match split_tag(text) {
@@ -41,13 +43,7 @@ impl Header {
             Some(('D' | 'C', comment)) => return self.notes.labelled(comment),
             _ => return self.notes.tagged(text),
         };
-        if let Some(old) = self.rule.take().filter(|old| *old != rule && self.warnings.is_empty()) {
-            self.warnings.push(Warning::at(
-                line.number,
-                format!("the later rule {rule} is used, not {old}"),
-            ));
-        }
-        self.rule = Some(rule);
+        notes::replace_rule(&mut self.rule, rule, line, &mut self.warnings);
         Ok(())
     }
 

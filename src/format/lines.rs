@@ -7,6 +7,7 @@ use std::mem;
 use encoding_rs::WINDOWS_1252;
 
 use super::decode::{Input, wait_out};
+use super::quoting;
 use crate::error::{Error, Limit, Result, SyntaxError};
 
 /// A line without its end.
@@ -66,7 +67,7 @@ pub(super) struct Lines<'a> {
     after_carriage_return: bool,
     bytes_read: u64,
     max_bytes: u64,
-    /// Whether invisible characters stay in every line, and not only in comments.
+    /// Whether quoting and invisible characters stay. In comments, the latter always do.
     pub verbatim: bool,
 }
 
@@ -142,6 +143,12 @@ impl<'a> Lines<'a> {
         }
         if !self.current.is_ascii() {
             self.drop_invisible_characters();
+        }
+        if !self.verbatim {
+            let bare = quoting::unquoted(&self.current);
+            if bare.len() != self.current.len() {
+                self.current = bare.into_owned();
+            }
         }
         Ok(Next::Line)
     }

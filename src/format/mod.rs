@@ -10,6 +10,7 @@ mod lines;
 mod macrocell;
 mod notes;
 mod plaintext;
+mod quoting;
 mod reader;
 mod rle;
 mod writer;

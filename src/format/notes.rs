@@ -5,10 +5,13 @@ use std::io::{self, Write};
 use nom::character::complete::{char, i64 as integer, space0, space1};
 use nom::{IResult, Parser};
 
-use super::lines::is_blank;
-use crate::error::{Limit, Result};
+use super::lines::{Line, is_blank};
+use crate::error::{Limit, Result, Warning};
 use crate::pattern::Metadata;
 use crate::rule::Rule;
+
+pub(super) const SECOND_PATTERN: &str =
+    "a second pattern starts here, but a file of this format holds only one";
 
 const MAX_COMMENT_BYTES: u64 = 64 << 20;
 
@@ -51,6 +54,11 @@ impl Notes {
         Ok(())
     }
 
+    /// Whether a comment gives a name, when there has been one already.
+    pub(super) fn is_second_name(&self, text: &str) -> bool {
+        self.metadata.name.is_some() && split_label(text).is_some_and(|(index, _)| index == 0)
+    }
+
     /// Takes a comment that may start with a label, such as `Name: Glider`.
     pub(super) fn labelled(&mut self, text: &str) -> Result<()> {
         let Some((index, value)) = split_label(text).filter(|&(index, _)| !self.labels_seen[index])
@@ -62,7 +70,10 @@ impl Notes {
         match LABELS[index] {
             "Name" => self.metadata.name = value,
             "Author" => self.metadata.author = value,
-            _ => self.rule = value.as_deref().map(Rule::new),
+            _ => match value.as_deref().map(Rule::new) {
+                Some(prose) if prose.as_str().contains(' ') => return self.comment(text),
+                rule => self.rule = rule,
+            },
         }
         Ok(())
     }
@@ -88,6 +99,28 @@ fn split_label(text: &str) -> Option<(usize, &str)> {
 pub(super) fn pair(input: &str) -> IResult<&str, (i64, i64)> {
     let separator = nom::branch::alt(((space0, char(','), space0).map(drop), space1.map(drop)));
     (space0, integer, separator, integer).map(|(_, x, (), y)| (x, y)).parse(input)
+}
+
+/// The generation in `digits`, a part of `line`, with or without commas.
+pub(super) fn generation(line: Line, digits: &str) -> Result<u64> {
+    digits
+        .replace(',', "")
+        .parse()
+        .map_err(|_| line.error(digits, "expected a generation below 2^64"))
+}
+
+/// Takes the rule of a line, with a warning if it differs from an earlier one.
+pub(super) fn replace_rule(
+    slot: &mut Option<Rule>,
+    rule: Rule,
+    line: Line,
+    warnings: &mut Vec<Warning>,
+) {
+    if let Some(old) = slot.take().filter(|old| *old != rule && warnings.len() < 10) {
+        warnings
+            .push(Warning::at(line.number, format!("the later rule {rule} is used, not {old}")));
+    }
+    *slot = Some(rule);
 }
 
 /// Text that cannot break out of its line.

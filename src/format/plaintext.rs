@@ -13,7 +13,7 @@ use nom::bytes::complete::is_a;
 use nom::{IResult, Parser};
 
 use super::lines::{Line, Lines, is_blank};
-use super::notes::{self, Notes};
+use super::notes::{self, Notes, SECOND_PATTERN};
 use super::{ReadOptions, Record, WriteOptions};
 use crate::error::{Error, Result, Warning};
 use crate::pattern::rows::{RowsBuilder, Strip};
@@ -29,6 +29,14 @@ pub(super) fn is_row(line: &str) -> bool {
 pub(super) fn resembles_row(line: &str) -> bool {
     let cells = line.bytes().filter(|byte| b".O*".contains(byte)).count();
     is_row(line) || cells * 2 >= line.len() && !line.contains(['$', '!'])
+}
+
+/// Whether a line above the rows has a word or a number in it, and does not start as a row does.
+fn is_title(line: &str) -> bool {
+    let is_text = |byte: &u8| !b".OoXx*# ".contains(byte);
+    !resembles_row(line)
+        && !line.starts_with(['.', '*'])
+        && line.as_bytes().windows(2).any(|pair| pair.iter().all(is_text))
 }
 
 /// A run of one kind of cell, and whether they are alive.
@@ -64,16 +72,16 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
     while let Some(line) = lines.next()? {
         let content = line.content();
         if let Some(comment) = content.strip_prefix('!') {
+            if picture.height > 0 && notes.is_second_name(comment) {
+                return Err(line.error(content, SECOND_PATTERN));
+            }
             any_comment = true;
             notes.labelled(comment)?;
         } else if let Some(comment) = content.strip_prefix('#').filter(|rest| !is_hash_row(rest)) {
             notes.tagged(comment)?;
         } else if content.is_empty() {
             picture.y += i64::from(picture.height > 0);
-        } else if picture.height == 0
-            && !resembles_row(content)
-            && content.contains([' ', '[', '`'])
-        {
+        } else if picture.height == 0 && is_title(content) {
             title.get_or_insert_with(|| {
                 (line.number, line.unexpected(content, "a row of `.` and `O`"))
             });

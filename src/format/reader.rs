@@ -72,6 +72,8 @@ pub struct Reader<'a> {
     format: Format,
     options: ReadOptions,
     state: State,
+    /// From telling the format, for the first pattern.
+    warning: Option<Warning>,
 }
 
 enum State {
@@ -90,11 +92,11 @@ impl<'a> Reader<'a> {
     /// If reading fails, or the input is in a format that lifekit knows and does not read.
     pub fn new(input: impl BufRead + 'a, options: &ReadOptions) -> Result<Self> {
         let mut lines = Lines::new(decode::text_of(Box::new(input))?, options.limits.max_input);
-        let format = match options.format {
-            Some(format) => format,
+        let (format, warning) = match options.format {
+            Some(format) => (format, None),
             None => detect::detect(&mut lines, options.hint)?,
         };
-        Ok(Reader { lines, format, options: options.clone(), state: State::Fresh })
+        Ok(Reader { lines, format, options: options.clone(), state: State::Fresh, warning })
     }
 
     /// Opens a file, with its extension as the hint.
@@ -118,7 +120,7 @@ impl<'a> Reader<'a> {
         let lines = Lines::new(Box::new(text.as_bytes()), u64::MAX);
         let state =
             if format == Format::Rle { State::Rle(rle::Stream::untitled()) } else { State::Fresh };
-        let mut reader = Reader { lines, format, options: options.clone(), state };
+        let mut reader = Reader { lines, format, options: options.clone(), state, warning: None };
         let mut record = reader.read()?.ok_or(Error::Empty)?;
         if !record.is_last {
             record.warnings.push(Warning::new("only the first of the string's patterns is used"));
@@ -147,7 +149,8 @@ impl<'a> Reader<'a> {
         self.read()?.ok_or(Error::Empty).map(Some)
     }
 
-    fn settle(&self, mut record: Record) -> Result<Record> {
+    fn settle(&mut self, mut record: Record) -> Result<Record> {
+        record.warnings.splice(..0, self.warning.take());
         match &self.options.rule {
             Some(rule) => record.warnings.extend(record.pattern.change_rule(rule.clone())?),
             None => record.warnings.extend(record.pattern.fit_to_grid()?),

@@ -61,6 +61,8 @@ pub struct Metadata {
     pub claims: Claims,
     /// A library's other keys, in order, each with its value as TOML text.
     pub(crate) extra: Vec<(String, String)>,
+    /// A library's `#` comments in and above its entry.
+    pub(crate) remarks: Vec<String>,
 }
 
 /// What a library says that a pattern does. Nothing here is known to be true.

@@ -43,7 +43,6 @@ const KEYS: [&str; 14] = [
 ];
 
 #[derive(Deserialize)]
-#[serde(expecting = "a table: each top-level key of a library names a pattern")]
 struct Entry {
     alive_cells: Option<Spanned<Vec<Spanned<Vec<i64>>>>>,
     cells: Option<Spanned<String>>,
@@ -102,9 +101,14 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Vec<Resul
     let library = Library { text: &text, lifted, options };
     let tables = DeTable::parse(&container).map_err(|error| library.toml_error(&error, 0..0))?;
     let tables = tables.into_inner();
+    let mut starts: Vec<usize> =
+        tables.keys().map(|name| library.start_of_entry(name.span().start)).collect();
+    starts.iter_mut().take(1).for_each(|first| *first = 0);
     let last = tables.len().saturating_sub(1);
     let entries = tables.into_iter().enumerate().map(|(index, (name, value))| {
-        let record = library.entry(name.get_ref(), name.span(), value)?;
+        let mut record = library.entry(name.get_ref(), name.span(), value)?;
+        record.pattern.metadata.remarks =
+            library.remarks(starts[index]..starts.get(index + 1).copied().unwrap_or(text.len()));
         Ok(Record { is_last: index == last, ..record })
     });
     // Each error has to search the text for its line, so there is an end to them.
@@ -132,18 +136,46 @@ impl Library<'_> {
         (Line { number, text }, text.get(offset - start..).unwrap_or(text))
     }
 
+    /// Where the comments right above the entry whose name is at `offset` start.
+    fn start_of_entry(&self, offset: usize) -> usize {
+        let mut above = self.text[..offset].split_inclusive('\n').rev().peekable();
+        let own = above.next_if(|line| !line.ends_with('\n'));
+        let comments =
+            above.take_while(|line| line.trim().is_empty() || line.trim_start().starts_with('#'));
+        offset - own.into_iter().chain(comments).map(str::len).sum::<usize>()
+    }
+
+    fn remarks(&self, span: Range<usize>) -> Vec<String> {
+        let from =
+            &self.lifted.remarks[self.lifted.remarks.partition_point(|&at| at < span.start)..];
+        from.iter()
+            .take_while(|&&at| at < span.end)
+            .filter_map(|&at| self.text[at..].lines().next())
+            .map(str::to_owned)
+            .collect()
+    }
+
     fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
         let (line, spot) = self.line_at(span.start);
         line.error(spot, message)
     }
 
     fn toml_error(&self, error: &toml::de::Error, fallback: Range<usize>) -> Error {
-        self.error(error.span().unwrap_or(fallback), error.message())
+        self.error(
+            error.span().unwrap_or(fallback),
+            error
+                .message()
+                .replace("u64", "a whole number from 0 up")
+                .replace("i64", "a whole number")
+                .replace("sequence", "list"),
+        )
     }
 
     fn entry(&self, name: &str, span: Range<usize>, value: Spanned<DeValue>) -> Result<Record> {
-        let others = value.get_ref().as_table().into_iter().flatten();
-        let others = others.filter(|(key, _)| !KEYS.contains(&key.get_ref().as_ref()));
+        let Some(others) = value.get_ref().as_table() else {
+            return Err(self.error(span, format!("expected a table like [\"{name}\"]: each top-level key of a library names a pattern")));
+        };
+        let others = others.iter().filter(|(key, _)| !KEYS.contains(&key.get_ref().as_ref()));
         let extra: Vec<_> =
             others.map(|(key, value)| (key.get_ref().to_string(), self.inline(value))).collect();
         let entry = Entry::deserialize(value.into_deserializer())
@@ -169,6 +201,15 @@ impl Library<'_> {
                 ));
             }
         };
+        for (key, _) in &extra {
+            let is_near =
+                |known: &&str| strsim::damerau_levenshtein(&key.to_lowercase(), known) <= 1;
+            if let Some(known) = ["rule", "position", "generation"].into_iter().find(is_near) {
+                record.warnings.push(Warning::new(format!(
+                    "the key `{key}` has no effect; did you mean `{known}`?"
+                )));
+            }
+        }
         let pattern = &mut record.pattern;
         if let Some(rule) = rule {
             if entry.rle.is_some() && pattern.rule != rule {
@@ -208,6 +249,10 @@ impl Library<'_> {
             speed: entry.speed,
             apgcode: entry.apgcode,
         };
+        // The cells may have been read under the overriding rule, for which nothing was claimed.
+        if entry.rule.is_none() && self.options.rule.as_ref().is_some_and(|rule| !rule.is_life()) {
+            metadata.claims = Claims::default();
+        }
         Ok(record)
     }
 
@@ -223,7 +268,7 @@ impl Library<'_> {
     }
 
     fn alive_cells(&self, pairs: &Spanned<Vec<Spanned<Vec<i64>>>>) -> Result<CellSet> {
-        match self.lifted.get(&pairs.span().start) {
+        match self.lifted.cells.get(&pairs.span().start) {
             Some(cells) => Ok(cells.clone()),
             None => CellSet::from_cells(
                 pairs.get_ref().iter().map(|pair| self.pair(pair)).collect::<Result<Vec<_>>>()?,

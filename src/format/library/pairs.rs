@@ -19,8 +19,13 @@ use crate::pattern::rows::RowsBuilder;
 /// Some 100,000 patterns' worth.
 const MAX_TOKENS: u64 = 6_000_000;
 
-/// The cells of each list, by the offset at which it starts.
-pub(super) type Lifted = HashMap<usize, CellSet>;
+#[derive(Default)]
+pub(super) struct Lifted {
+    /// The cells of each list, by the offset at which it starts.
+    pub cells: HashMap<usize, CellSet>,
+    /// The offset of each `#` comment, in order.
+    pub remarks: Vec<usize>,
+}
 
 /// The text with each plain list of pairs blanked, so that offsets stay as they were, and the
 /// cells of those lists. A list that is unusual or wrong stays for the TOML parser.
@@ -39,11 +44,18 @@ pub(super) fn lift(text: &str, max_cells: u64) -> Result<(String, Lifted)> {
                 && before == ["alive_cells", "="]
                 && let Some((cells, length)) = list(&text[at..], max_cells)?
             {
-                lifted.insert(at, cells);
+                lifted.cells.insert(at, cells);
+                let remarks = text[at..at + length]
+                    .lines()
+                    .filter_map(|line| line.find('#').map(|hash| &line[hash..]));
+                lifted
+                    .remarks
+                    .extend(remarks.map(|remark| remark.as_ptr().addr() - text.as_ptr().addr()));
                 container.extend([&text[start..at], "[", &" ".repeat(length - 2), "]"]);
                 before = ["", ""];
                 continue 'resume;
             }
+            lifted.remarks.extend((token.kind() == TokenKind::Comment).then_some(at));
             if token.kind() != TokenKind::Whitespace {
                 before = [before[1], &text[at..start + token.span().end()]];
             }

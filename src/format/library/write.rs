@@ -50,6 +50,7 @@ pub(in crate::format) fn write(
     if !names.0.is_empty() {
         writeln!(out)?;
     }
+    metadata.remarks.iter().try_for_each(|remark| writeln!(out, "{remark}"))?;
     let name = names.claim(metadata.name.as_deref().unwrap_or("Untitled"));
     writeln!(out, "[{}]", TomlKeyBuilder::new(&name).as_basic().to_toml_key())?;
     let generation = match i64::try_from(pattern.generation) {

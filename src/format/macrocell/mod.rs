@@ -19,7 +19,7 @@ use nom::{IResult, Parser};
 pub(super) use write::write;
 
 use super::lines::{Line, Lines};
-use super::notes::{Notes, split_tag};
+use super::notes::{self, Notes, SECOND_PATTERN, split_tag};
 use super::{ReadOptions, Record};
 use crate::error::{Error, Limit, Result, Warning};
 use crate::pattern::tree::{EMPTY, LEAF_LEVEL, MAX_LEVEL, NodeId, TreeBuilder};
@@ -58,32 +58,34 @@ pub(in crate::format) fn read(lines: &mut Lines, options: &ReadOptions) -> Resul
     // A node takes about the memory of four strips, and its id has 32 bits.
     let max_nodes = (options.limits.max_cells / 256).min(1 << 30);
     let mut nodes = Nodes { max_nodes, squares: Vec::new(), tree: TreeBuilder::with_capacity(0) };
-    let mut signed = false;
+    let (mut signed, mut named_rule, mut has_timeline) = (false, None, false);
     while let Some(line) = lines.next()? {
         let content = line.content();
         match content.strip_prefix('#').map(|text| (text, split_tag(text))) {
-            Some((text, _)) if text.starts_with("FRAMES") => {
-                warnings = vec![Warning::at(
+            Some((text, _))
+                if text.starts_with("FRAMES") && !std::mem::replace(&mut has_timeline, true) =>
+            {
+                warnings.push(Warning::at(
                     line.number,
                     "of the file's timeline, only the last frame is kept",
-                )];
+                ));
             }
             Some((text, _)) if text.starts_with("FRAME") => {}
-            Some((_, Some(('R', rule)))) => pattern.rule = Rule::new(rule),
+            Some((_, Some(('R', rule)))) => {
+                notes::replace_rule(&mut named_rule, Rule::new(rule), line, &mut warnings)
+            }
             Some((_, Some(('G', generation)))) => {
-                let digits = generation.trim_start();
-                pattern.generation = (digits.replace(',', "").parse())
-                    .map_err(|_| line.error(digits, "expected a generation below 2^64"))?;
+                pattern.generation = notes::generation(line, generation.trim_start())?;
             }
             Some((text, _)) => notes.tagged(text)?,
             None if content.is_empty() => {}
             None if content.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("[M2]")) => {
                 if std::mem::replace(&mut signed, true) {
-                    return Err(line
-                        .error(content, "a second macrocell starts here; a file holds only one"));
+                    return Err(line.error(content, SECOND_PATTERN));
                 }
             }
-            None => nodes.take(line, pattern.rule.states().unwrap_or(256))?,
+            None => nodes
+                .take(line, named_rule.as_ref().map_or(Some(2), Rule::states).unwrap_or(256))?,
         }
     }
     if nodes.squares.is_empty() && !signed {
@@ -92,13 +94,14 @@ pub(in crate::format) fn read(lines: &mut Lines, options: &ReadOptions) -> Resul
     let deepest = nodes.squares.iter().map(|square| square.level()).max();
     let deepest_nodes =
         nodes.squares.iter().filter(|square| Some(square.level()) == deepest).count();
-    if warnings.is_empty()
+    if !has_timeline
         && (deepest_nodes > 1 || nodes.squares.last().map(|last| last.level()) != deepest)
     {
         warnings.push(Warning::new(
             "the last node is not the one root, so the file may have been cut off",
         ));
     }
+    pattern.rule = named_rule.unwrap_or_default();
     (pattern.cells, pattern.metadata) =
         (nodes.into_cells(options.limits.max_cells)?, notes.metadata);
     Ok(Record::last(pattern, warnings))

@@ -7,6 +7,7 @@ use nom::{IResult, Parser};
 
 use super::plain::Pending;
 use crate::error::{Error, Result, Warning};
+use crate::format::ReadOptions;
 use crate::format::lines::{Line, is_blank};
 use crate::pattern::rows::RowsBuilder;
 use crate::pattern::{Pattern, REACH};
@@ -14,9 +15,9 @@ use crate::rule::Rule;
 
 const EXPECTED: &str = "a count, `b`, `o`, a state from `A` to `X`, `$` or `!`";
 
-/// Whether a line holds nothing but runs of two states, and at least one.
+/// Whether a line holds nothing but runs of two states, at least one, and all in one case.
 pub(super) fn is_only_runs(line: &str) -> bool {
-    line.contains(|c: char| c.is_ascii_alphanumeric())
+    (line == "!" || line.contains(['b', 'o']) != line.contains(['B', 'O']))
         && line.bytes().all(|byte| b"0123456789bBoO$!".contains(&byte))
 }
 
@@ -33,6 +34,7 @@ pub(in crate::format) fn resembles_cells(line: &str) -> bool {
     // A long row can fill a line with neither a `$` nor a `!`.
     let is_long_row = digits > 0 && blanks == 0 && cells.len() > 40;
     match (foreign, many_state) {
+        (0, 0) if row_ends + digits == 0 && count(b"BO") > 0 && count(b"bo") > 0 => false,
         (0, 0) => two_state > 0 && (row_ends + ends > 0 || digits > 0 && two_state > 8),
         (0, _) if is_long_row || blanks == 0 && (row_ends > 0 || ends > 0 && digits > 0) => true,
         _ => {
@@ -76,12 +78,18 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn new(rule: Rule, position: Option<(i64, i64)>, max_cells: u64) -> Body {
+    pub(super) fn new(rule: Rule, position: Option<(i64, i64)>, options: &ReadOptions) -> Body {
+        // A wrong rule in a header is put right by overriding it.
+        let states = [&rule]
+            .into_iter()
+            .chain(&options.rule)
+            .map(|rule| rule.states().unwrap_or(256))
+            .fold(2, u16::max);
         let (x, y) = position.unwrap_or_default();
         Body {
-            rows: RowsBuilder::new(max_cells),
+            rows: RowsBuilder::new(options.limits.max_cells),
             plain: Pending::new(),
-            states: rule.states().unwrap_or(256),
+            states,
             rule,
             position,
             x,
@@ -234,6 +242,10 @@ impl Body {
             self.drawn =
                 (self.drawn.0.max(self.x.abs_diff(left)), self.y.abs_diff(top).saturating_add(1));
         }
+    }
+
+    pub(super) fn is_one_row(&self) -> bool {
+        self.y == self.position.unwrap_or_default().1
     }
 
     /// Ends cells that have no `!`.

@@ -2,16 +2,16 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{alpha1, char, digit0, one_of, space0, u64 as natural};
+use nom::character::complete::{alpha1, char, digit0, one_of, space0};
 use nom::combinator::{all_consuming, opt};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
-use super::body::{self, Body};
-use crate::error::{Result, Warning};
+use super::body::Body;
+use crate::error::{Error, Result, Warning};
 use crate::format::ReadOptions;
 use crate::format::lines::{Line, is_invisible};
-use crate::format::notes::{Notes, pair, split_tag};
+use crate::format::notes::{self, Notes, pair, split_tag};
 use crate::pattern::{Pattern, Rect};
 use crate::rule::Rule;
 
@@ -32,13 +32,29 @@ pub(super) fn is_field(line: &str) -> bool {
     field_name(line).is_ok()
 }
 
-/// Whether a line starts a header. One that starts with its rule must give a size too.
+/// Whether a line starts a header: it has a size and something more, unlike `x = 5 reached`.
 pub(in crate::format) fn is_header(line: &str) -> bool {
-    field_name(line).is_ok_and(|(value, name)| match name {
-        "x" | "X" => true,
-        "y" | "Y" => next_field(value).is_some(),
-        _ => next_field(value).is_some_and(|at| is_field(value[at + 1..].trim_start())),
+    field_name(line).is_ok_and(|(value, name)| {
+        let after_number =
+            value.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
+        match name {
+            "x" | "X" | "y" | "Y" => {
+                after_number == ","
+                    || (separator, field_name).parse(after_number).is_ok()
+                    || next_field(value).is_some()
+            }
+            _ => next_field(value).is_some_and(|at| is_field(value[at + 1..].trim_start())),
+        }
     })
+}
+
+/// The rule after the word `rule` and a `=` or `:`, anywhere in a line, if it is one that runs.
+fn rule_mentioned(line: &str) -> Option<Rule> {
+    let at =
+        line.as_bytes().windows(4).take(500).position(|word| word.eq_ignore_ascii_case(b"rule"))?;
+    let value = line[at + 4..].trim_start().strip_prefix(['=', ':'])?.trim_start();
+    Some(Rule::new(split_rule(value).0))
+        .filter(|rule| !value.is_empty() && rule.check_runnable().is_ok())
 }
 
 /// The position of the comma before the next `name =`.
@@ -53,7 +69,11 @@ fn split_rule(text: &str) -> (&str, &str) {
     let blanks = text[..end].match_indices([' ', '\t']).map(|(at, _)| at);
     let cells_start = blanks.take(16).find(|&at| {
         let next = text[at..].split_whitespace().next().unwrap_or_default();
-        let has_cells = next.contains(['b', 'o']) && body::is_only_runs(next);
+        let is_run = |c| matches!(c, '0'..='9' | 'b' | 'o' | '.' | 'A'..='X' | 'p'..='y');
+        let goes_on = text[..at].ends_with([',', '/', ':'])
+            || ["", "H", "V"].contains(&next)
+            || next.starts_with('S');
+        let has_cells = !goes_on && next.chars().all(is_run);
         next.contains(['$', '!']) || has_cells && Rule::new(&text[..at]).check_runnable().is_ok()
     });
     let (rule, rest) = text.split_at(cells_start.unwrap_or(end));
@@ -72,7 +92,8 @@ pub(super) struct Preamble {
     pub warnings: Vec<Warning>,
     position: Option<(i64, i64)>,
     generation: u64,
-    /// From a `#r` line.
+    fault: Option<Error>,
+    /// From a `#r` line, or text that was skipped.
     old_rule: Option<Rule>,
     rule: Option<Rule>,
     /// The header's line, width and height.
@@ -84,10 +105,20 @@ impl Preamble {
         self.header.is_some()
     }
 
+    pub(super) fn forget_header(&mut self) {
+        (self.header, self.rule) = (None, None);
+    }
+
     pub(super) fn take_hash_line(&mut self, line: Line) -> Result<()> {
         let text = &line.content()[1..];
         if text.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("CXRLE")) {
-            return self.take_extension(line, &text[5..]);
+            // The pattern is still read to its end, so that a stream can go on after it.
+            self.fault = self.fault.take().or_else(|| self.take_extension(line, &text[5..]).err());
+            return Ok(());
+        }
+        if let Some(word) = text.get(..4).filter(|word| word.eq_ignore_ascii_case("rule")) {
+            let rule = Rule::new(text[word.len()..].trim_start_matches([' ', ':', '=']));
+            self.old_rule = self.old_rule.take().or(rule.check_runnable().is_ok().then_some(rule));
         }
         if let Some((tag @ ('P' | 'R'), value)) = split_tag(text) {
             if let Ok((_, position)) = all_consuming(pair).parse(value) {
@@ -117,10 +148,9 @@ impl Preamble {
                 self.position = Some(position);
                 rest
             } else if key.eq_ignore_ascii_case("Gen") {
-                let parsed: IResult<_, _> = natural(value);
-                let rest;
-                (rest, self.generation) =
-                    parsed.map_err(|_| line.error(value, "expected a generation below 2^64"))?;
+                let (digits, rest) =
+                    value.split_at(value.find(char::is_whitespace).unwrap_or(value.len()));
+                self.generation = notes::generation(line, digits)?;
                 rest
             } else {
                 value.trim_start_matches(|c: char| !c.is_whitespace())
@@ -128,6 +158,11 @@ impl Preamble {
             .trim_start();
         }
         Ok(())
+    }
+
+    /// Takes text above the cells that is no header, but may be what is left of one.
+    pub(super) fn take_skipped(&mut self, text: &str) {
+        self.old_rule = rule_mentioned(text).or(self.old_rule.take());
     }
 
     /// Takes a line after the end, which says nothing more about the cells or the rule.
@@ -191,10 +226,11 @@ impl Preamble {
         }
         let rule =
             self.rule.take().or(self.old_rule.take()).or(options.rule.clone()).unwrap_or_default();
-        Body::new(rule, self.position, options.limits.max_cells)
+        Body::new(rule, self.position, options)
     }
 
     pub(super) fn into_pattern(mut self, body: Body) -> Result<(Pattern, Vec<Warning>)> {
+        self.fault.map_or(Ok(()), Err)?;
         let (mut pattern, drawn) = body.finish()?;
         // A position that came only after the first cells.
         if let (true, Some((x, y))) = (pattern.floating, self.position) {

@@ -20,7 +20,7 @@ pub(super) use header::is_header;
 pub(super) use write::{write, write_cells};
 
 use super::lines::{Line, Lines, Next};
-use super::{ReadOptions, Record};
+use super::{ReadOptions, Record, quoting};
 use crate::error::{Error, Result, Warning};
 
 /// Text after a `!` that goes on for longer than this is a program's log, not a comment.
@@ -37,6 +37,8 @@ pub(super) struct Stream {
     is_log: bool,
     /// Whether the last pattern failed before its end.
     broken_off: bool,
+    /// Whether the text turned out to be no stream of patterns at all.
+    abandoned: bool,
 }
 
 impl Stream {
@@ -53,13 +55,21 @@ impl Stream {
             skip_rest_of_pattern(lines)?;
         }
         let mut preamble = Preamble::default();
-        if !self.read_preamble(lines, &mut preamble)? {
-            return Ok(None);
-        }
+        let mut body = loop {
+            if self.abandoned || !self.read_preamble(lines, &mut preamble)? {
+                return Ok(None);
+            }
+            self.broken_off = true;
+            let body = read_body(lines, &mut preamble, options)?;
+            self.broken_off = false;
+            match body {
+                Outcome::Cells(body) => break *body,
+                Outcome::Title(number) => {
+                    self.warn_once(number, "above the pattern was", &mut preamble)
+                }
+            }
+        };
         self.patterns_begun += 1;
-        self.broken_off = true;
-        let mut body = read_body(lines, &mut preamble, options)?;
-        self.broken_off = false;
         preamble.warnings.append(&mut body.warnings);
         let is_last = self.read_trailer(lines, &mut preamble)?;
         let (pattern, warnings) = preamble.into_pattern(body)?;
@@ -86,8 +96,10 @@ impl Stream {
                 return Ok(true);
             } else if !content.is_empty() {
                 if is_first && is_web_page(content) {
+                    self.abandoned = true;
                     return Err(line.error(content, "this is a web page, not a pattern"));
                 }
+                preamble.take_skipped(content);
                 first_stray.get_or_insert_with(|| {
                     let expected = "a pattern, such as the RLE header `x = 3, y = 3`";
                     (line.number, line.unexpected(content, expected))
@@ -147,12 +159,18 @@ impl Stream {
                 preamble.take_trailing(Line { number: *number, text })?;
             }
         } else {
-            let (hash_lines, progress): (Vec<_>, Vec<_>) =
-                trailer.into_iter().partition(is_hash_line);
-            if let Some(&(number, _)) = progress.first() {
+            if let Some(&(number, _)) = trailer.iter().find(|line| !is_hash_line(line)) {
                 self.skip_progress(number, preamble);
             }
-            lines.put_back(hash_lines);
+            if at_end {
+                for (number, text) in trailer.iter().filter(|line| is_hash_line(line)) {
+                    preamble.take_trailing(Line { number: *number, text })?;
+                }
+            }
+            // The last line can be a header that a progress line has run into.
+            let last = trailer.last().map(|&(number, _)| number);
+            trailer.retain(|line| is_hash_line(line) || Some(line.0) == last);
+            lines.put_back(trailer);
         }
         Ok(at_end)
     }
@@ -163,8 +181,14 @@ fn is_web_page(line: &str) -> bool {
     ["<html", "<!doc", "<head", "<body"].contains(&start.as_str())
 }
 
+enum Outcome {
+    Cells(Box<Body>),
+    /// This line was only a word or a stray header above the real header.
+    Title(u64),
+}
+
 /// Reads the header and the cells, up to a `!`, another header or the end.
-fn read_body(lines: &mut Lines, preamble: &mut Preamble, options: &ReadOptions) -> Result<Body> {
+fn read_body(lines: &mut Lines, preamble: &mut Preamble, options: &ReadOptions) -> Result<Outcome> {
     let mut body: Option<Body> = None;
     // They are this pattern's comments if more of its cells follow, and may be the next one's if not.
     let mut hash_lines: Vec<(u64, String)> = Vec::new();
@@ -184,6 +208,12 @@ fn read_body(lines: &mut Lines, preamble: &mut Preamble, options: &ReadOptions) 
             Some(b'x' | b'X' | b'y' | b'Y' | b'r' | b'R') if header::is_field(cells) => {
                 if body.is_some() || is_header(cells) && preamble.has_header() {
                     lines.unread();
+                    if body.as_ref().is_none_or(|body| !preamble.has_header() && body.is_one_row())
+                    {
+                        preamble.forget_header();
+                        lines.put_back(hash_lines);
+                        return Ok(Outcome::Title(last_line));
+                    }
                     break;
                 }
                 cells = preamble.take_header(line)?;
@@ -206,16 +236,18 @@ fn read_body(lines: &mut Lines, preamble: &mut Preamble, options: &ReadOptions) 
             if is_header(after) || resembles_cells(after) {
                 let rest = (line.number, after.to_owned());
                 lines.put_back([rest]);
-            } else if !after.is_empty() {
+            } else if !after.is_empty() && !quoting::is_closing(after) {
                 preamble.take_trailing(Line { text: after, ..line })?;
             }
-            return Ok(body.unwrap_or_else(|| preamble.start_body(options)));
+            return Ok(Outcome::Cells(Box::new(
+                body.unwrap_or_else(|| preamble.start_body(options)),
+            )));
         }
     }
     lines.put_back(hash_lines);
     let mut body = body.unwrap_or_else(|| preamble.start_body(options));
     body.cut_off(last_line)?;
-    Ok(body)
+    Ok(Outcome::Cells(Box::new(body)))
 }
 
 fn skip_rest_of_pattern(lines: &mut Lines) -> Result<()> {
