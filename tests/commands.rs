@@ -156,6 +156,52 @@ fn one_pattern_is_taken_from_several_rles_but_asked_for_from_a_library() {
 }
 
 #[test]
+fn a_source_is_not_replaced_by_a_part_of_itself() {
+    let (sandbox, stream) = (Sandbox::new(), "3o!\n2o$2o!\nx = 1, y = 1\n3?!\n");
+    sandbox.write("all.rle", stream);
+    for args in [
+        &["convert", "all.rle", "all.rle"][..],
+        &["convert", "all.rle", "-o", "all.rle"],
+        &["run", "all.rle", "-g", "1", "-o", "./all.rle"],
+    ] {
+        assert!(sandbox.run(args).failed(1).contains("would be lost"));
+        assert_eq!(sandbox.read("all.rle"), stream);
+    }
+}
+
+#[test]
+fn a_library_inside_its_source_folder_is_not_read_into_itself() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.rle", BLINKER).run(&["convert", "in", "-o", "in/all.toml"]).clean();
+    let first = sandbox.read("in/all.toml");
+    sandbox.run(&["convert", "in", "-o", "in/all.toml"]).clean();
+    assert_eq!(sandbox.read("in/all.toml"), first);
+}
+
+#[test]
+fn annotating_in_place_keeps_comments_and_entries_that_cannot_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", "# mine\n[Bar] # thin\nalive_cells = [[0, 0], # left\n[0, 1], [0, 2]]\n\n# wired\n[Wire]\nrule = 'WireWorld'\nrle = 'ABC!'\n");
+    assert_eq!(sandbox.run(&["convert", "a.toml", "a.toml", "--annotate"]).status, Some(0));
+    insta::assert_snapshot!(sandbox.read("a.toml"));
+}
+
+#[test]
+fn overriding_a_wrong_rule_rescues_its_states() {
+    let rescued =
+        lifekit(&["convert", "x = 3, y = 1, rule = Life ABC!", "--rule", "LifeHistory"]).clean();
+    assert_eq!(rescued, "x = 3, y = 1, rule = LifeHistory\nABC!\n");
+}
+
+#[test]
+fn claims_do_not_outlive_their_rule() {
+    let library =
+        lifekit(&["convert", "[a]\nrle = '3o!'\nperiod = 2", "--rule", "Seeds", "--to", "toml"])
+            .clean();
+    assert!(library.contains("B2/S") && !library.contains("period"), "{library}");
+}
+
+#[test]
 fn a_stream_is_handled_as_it_arrives() {
     let sandbox = Sandbox::new();
     let mut child = sandbox.command(&["convert", "-", "--one-line"]).spawn().unwrap();

@@ -69,6 +69,16 @@ impl Args {
         }
         match &self.paths[..] {
             inputs if self.merge || self.output.is_some() => Ok((inputs, self.output.as_deref())),
+            [_, output]
+                if self.writing.to.is_none()
+                    && !Path::new(output).exists()
+                    && output.to_string_lossy().parse::<Format>().is_ok() =>
+            {
+                Err(Usage(format!(
+                    "for that format, use --to {0}; for a file of that name, ./{0}",
+                    output.display()
+                )))
+            }
             [_, output] => Ok((&self.paths[..1], Some(Path::new(output)))),
             inputs @ ([] | [_]) => Ok((inputs, None)),
             _ => Err(Usage("several sources need an output with -o".into())),
@@ -116,24 +126,38 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let source = inputs.first().map(OsString::as_os_str);
         Some(Item { warnings: Vec::new(), ..sources.one_of(source, " (-o writes them all)")? })
     };
+    // An output inside a folder of sources is not one of them, or each run would double it.
+    let real_output = output.and_then(|path| path.canonicalize().ok());
+    let is_found_output = move |item: &Item| {
+        let found =
+            item.path.as_ref().filter(|path| !inputs.iter().any(|input| input == path.as_os_str()));
+        real_output.is_some() && found.and_then(|path| path.canonicalize().ok()) == real_output
+    };
     let open = || -> Items {
         let items = only.map_or_else(|| sources.all(inputs), |item| Box::new(iter::once(Ok(item))));
-        Box::new(items.map(|item| args.prepare(item)))
+        let is_source = |item: &Result<Item, Failure>| {
+            item.as_ref().map_or(true, |item| !is_found_output(item))
+        };
+        Box::new(items.filter(is_source).map(|item| args.prepare(item)))
     };
     let selection = Selection::new(&args.selection);
     let mut conversion =
         Conversion { args: &args, destination, selection, has_kept: false, has_failed: false };
-    if conversion.writes_findings()
-        || args.selection.is_active()
-        || args.transforms.needs_identity()
-    {
-        batch::identify_all(open, Some(&args.search.options()), |event| match event {
+    let needs_identity = args.selection.is_active() || args.transforms.needs_identity();
+    if conversion.writes_findings() || needs_identity {
+        let is_wanted = |item: &Item| needs_identity || item.pattern.rule.check_runnable().is_ok();
+        batch::identify_all(open, Some(&args.search.options()), is_wanted, |event| match event {
             Event::Found(found) => conversion.take(Ok(found.item), found.identity),
             Event::Failed(failure) => conversion.take(Err(failure), None),
             Event::Waiting => Ok(()),
         })?;
     } else {
         open().try_for_each(|item| conversion.take(item, None))?;
+    }
+    let replaced =
+        inputs.iter().map(Path::new).find(|file| conversion.destination.would_replace(file));
+    if let Some(file) = replaced.filter(|_| conversion.has_failed) {
+        return Err(Destination::spared(file).into());
     }
     conversion.destination.finish()?;
     if let Some(path) = output.filter(|path| *path != Path::new("-"))
@@ -192,6 +216,10 @@ impl Conversion<'_> {
         let transformed = transforms.apply(&mut item, identity.as_ref(), &search.engine.options());
         transformed.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
         if !self.writes_findings() {
+            return self.destination.write(&item);
+        }
+        if let (true, Err(refusal)) = (self.args.annotate, item.pattern.rule.check_runnable()) {
+            message::warn(&item.label(), format!("it is kept as it is: {refusal}"));
             return self.destination.write(&item);
         }
         let identity = match identity.filter(|_| item.pattern.cells == identified) {

@@ -29,6 +29,7 @@ pub fn merge(sources: &Sources, words: &[OsString], keeps_frames: bool) -> anyho
         add(whole, &mut part, place).map_err(|error| part.failure(error))?;
     }
     Ok(Item {
+        is_excerpt: false,
         source: "the merged pattern".into(),
         index: None,
         format: None,

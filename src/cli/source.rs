@@ -86,6 +86,8 @@ pub struct Item {
     pub format: Option<Format>,
     /// The file, if it came from one.
     pub path: Option<PathBuf>,
+    /// Whether it was taken out of a source whose other patterns were left.
+    pub is_excerpt: bool,
     /// What to call it, or a file made of it, for want of a name.
     pub stem: Option<String>,
     pub pattern: Pattern,
@@ -95,7 +97,16 @@ pub struct Item {
 
 impl Item {
     fn new(source: String, format: Option<Format>, pattern: Pattern) -> Item {
-        Item { source, index: None, format, path: None, stem: None, pattern, warnings: Vec::new() }
+        Item {
+            source,
+            index: None,
+            format,
+            path: None,
+            is_excerpt: false,
+            stem: None,
+            pattern,
+            warnings: Vec::new(),
+        }
     }
 
     /// Its own name, or the one that a library would make up for it.
@@ -186,6 +197,7 @@ impl Sources {
                 Failure::new(sources[0].display(), error)
             })?;
         } else if self.args.pattern.is_none() && items.next().is_some() {
+            first.is_excerpt = true;
             message::warn(
                 &first.source,
                 format!("it holds several patterns, and the first is taken{advice}"),
@@ -350,7 +362,9 @@ fn pick(
         }
     }
     match names::position(&good, name) {
-        Ok(position) => Ok(good.swap_remove(position)),
+        Ok(position) => {
+            Ok(Item { is_excerpt: good[position].index.is_some(), ..good.swap_remove(position) })
+        }
         // What could not be read may be the one that was meant.
         Err(error) => Err(first_failure.unwrap_or_else(|| Failure::new(source.display(), error))),
     }

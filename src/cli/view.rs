@@ -83,6 +83,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     if let Some(path) = &args.output {
         viewer::format_for(path).map_err(|error| Usage(error.to_string()))?;
+        if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+            anyhow::bail!("{}: its folder does not exist", path.display());
+        }
     }
     let sources = Sources::new(&args.sources);
     let shelf = if is_live { sources.libraries()? } else { &[] };

@@ -140,9 +140,7 @@ fn remedy(limit: Limit) -> Option<&'static str> {
     Some(match limit {
         Limit::Input(_) => "raise it with --max-input",
         Limit::Output(_) => "write .rle or .mc instead, or raise it with --max-output",
-        Limit::Cells(_) => {
-            "raise it with --max-cells, or after a run or a macrocell write .mc instead"
-        }
+        Limit::Cells(_) => "write .mc instead, or raise the limit with --max-cells",
         Limit::Nodes(_) => "raise it with --max-cells, which allows a node for every 256 cells",
         Limit::Memory(_) => "raise it with --max-memory",
         Limit::Library(_) => "split the library into several files",

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use lifekit::{Format, Limits, PictureFormat, ReadOptions, Reader, WriteOptions};
 
 use super::drawing::PictureArgs;
@@ -25,7 +25,7 @@ pub use target::{Target, picture_format_for};
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
     /// The format to write [default: by the output's extension, or rle]
-    #[arg(short, long, value_name = "FORMAT")]
+    #[arg(short, long, value_name = "FORMAT", ignore_case = true)]
     pub to: Option<Target>,
     /// Keep the blank margin that the source's header or rows declare
     #[arg(long)]
@@ -141,6 +141,26 @@ impl Destination {
         Ok(())
     }
 
+    /// Whether the output is this file, and may not be overwritten with a part of what it holds.
+    pub fn would_replace(&self, file: &Path) -> bool {
+        let is_same = |path: &PathBuf| {
+            path.canonicalize()
+                .is_ok_and(|real| file.canonicalize().is_ok_and(|other| other == real))
+        };
+        !self.args.force
+            && !self.args.append
+            && self.folder.is_none()
+            && self.path.as_ref().is_some_and(is_same)
+    }
+
+    /// The refusal to do that.
+    pub fn spared(file: &Path) -> Failure {
+        let error = anyhow!(
+            "it is both source and output, and some of its patterns would be lost; --force overwrites it"
+        );
+        Failure::new(file.display(), error)
+    }
+
     pub fn write(&mut self, item: &Item) -> Result<(), Unwritten> {
         self.write_or_film(item, None)
     }
@@ -152,6 +172,11 @@ impl Destination {
             let mut stream = self.open(Some(&path)).map_err(Unwritten::Skipped)?;
             stream.write(item, film)?;
             return stream.finish().map_err(Unwritten::Skipped);
+        }
+        if let Some(file) =
+            item.path.as_ref().filter(|file| item.is_excerpt && self.would_replace(file))
+        {
+            return Err(Unwritten::Fatal(Destination::spared(file)));
         }
         let stream = match self.stream.take() {
             Some(stream) => stream,
@@ -195,7 +220,7 @@ impl Destination {
         if matches!(start[..], [0xff | 0xfe | 0, _] | [_, 0])
             || (start == [0x1f, 0x8b]) != output::is_gzip(path) && !start.is_empty()
         {
-            bail!("cannot append to it as it is encoded; convert it to TOML first");
+            bail!("it is UTF-16, or not packed as its name says; convert it onto itself first");
         }
         let mut output = Output::extend(path)?;
         if names.is_empty() && !start.is_empty() {

@@ -181,7 +181,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         true => catalogue(&sources, &args.reading),
         false => sources.all(&args.sources),
     };
-    batch::identify_all(open, options.as_ref(), |event| inspection.take(event))?;
+    batch::identify_all(open, options.as_ref(), |_| true, |event| inspection.take(event))?;
     inspection.finish()
 }
 

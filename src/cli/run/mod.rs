@@ -81,7 +81,7 @@ impl Args {
         let to_stdout = self.output.as_ref().map_or(asks_for_text, |path| path == Path::new("-"));
         if prints_figures && to_stdout {
             return Err(Usage(
-                "--json and --every take standard output, so the pattern needs a file: use -o"
+                "--json and --every take standard output, so the pattern needs a file: -o FILE"
                     .into(),
             ));
         }

@@ -54,11 +54,13 @@ enum Ticket {
     Filler,
 }
 
-/// Tells `consume` of each of the items in order, identified if there are `options`. It shows
+/// Tells `consume` of each of the items in order, identified if there are `options` and it
+/// `is_wanted`. It shows
 /// progress meanwhile, and stops at the first error of `consume`.
 pub fn identify_all<'a>(
     open: impl FnOnce() -> Items<'a> + Send,
     options: Option<&IdentifyOptions>,
+    is_wanted: impl Fn(&Item) -> bool + Send,
     consume: impl FnMut(Event) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
@@ -68,7 +70,7 @@ pub fn identify_all<'a>(
     let (tickets, line) = mpsc::sync_channel(WINDOW);
     let (queue, stop) = (&Mutex::new(queue), &AtomicBool::new(false));
     thread::scope(|scope| {
-        scope.spawn(move || read(open(), options.map(|_| jobs), &tickets));
+        scope.spawn(move || read(open(), options.map(|_| jobs), is_wanted, &tickets));
         for options in std::iter::repeat_n(options, workers).flatten() {
             let next = || queue.lock().ok()?.recv().ok();
             scope.spawn(move || std::iter::from_fn(next).for_each(|job| work(job, options, stop)));
@@ -80,21 +82,26 @@ pub fn identify_all<'a>(
 }
 
 /// Ends with the items, or as soon as nobody takes tickets.
-fn read(items: Items, jobs: Option<SyncSender<Job>>, tickets: &SyncSender<Ticket>) -> Option<()> {
+fn read(
+    items: Items,
+    jobs: Option<SyncSender<Job>>,
+    is_wanted: impl Fn(&Item) -> bool,
+    tickets: &SyncSender<Ticket>,
+) -> Option<()> {
     for (index, item) in items.enumerate() {
         let cells = item.as_ref().map_or(0, |item| item.pattern.cells.population());
         let ticket = match (item, &jobs) {
             (Err(failure), _) => Ticket::Ready(Event::Failed(failure)),
-            (Ok(item), None) => {
-                Ticket::Ready(Event::Found(Box::new(Finding { item, identity: None })))
-            }
-            (Ok(item), Some(jobs)) => {
+            (Ok(item), Some(jobs)) if is_wanted(&item) => {
                 let (label, generation) = (item.label(), Arc::<AtomicU64>::default());
                 let (sender, answer) = mpsc::sync_channel(1);
                 let is_first = index == 0;
                 jobs.send(Job { item, is_first, generation: generation.clone(), answer: sender })
                     .ok()?;
                 Ticket::Pending { label, generation, answer }
+            }
+            (Ok(item), _) => {
+                Ticket::Ready(Event::Found(Box::new(Finding { item, identity: None })))
             }
         };
         tickets.send(ticket).ok()?;
