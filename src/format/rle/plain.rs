@@ -1,35 +1,54 @@
 //! The fast way through plain runs: those of `b` or `o` whose count is at most one digit.
 //!
 //! A soup is nearly all plain runs, and too random for a branch on any of them to be predicted. So
-//! they go through a table, eight bytes at a time, into the words of their row.
+//! they are decoded eight bytes at a time, side by side in one word, into the words of their row.
 
 use crate::error::Result;
 use crate::pattern::rows::{RowsBuilder, Strip};
 
-/// What a byte adds to a row: `length` cells, of which `bits` are alive.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
-struct Run {
-    bits: u16,
-    length: u16,
-}
+/// Multiplies a value into each byte of a word.
+const EACH: u64 = u64::from_le_bytes([1; 8]);
 
-/// A length that no eight bytes of plain runs add up to.
-const NOT_PLAIN: u16 = 64;
-
-/// For each digit that came before (0 for none), and each byte. A 0 byte is padding.
-static RUNS: [[Run; 256]; 16] = {
-    let mut table = [[Run { bits: 0, length: NOT_PLAIN }; 256]; 16];
-    let mut digit = 0;
-    while digit < 10 {
-        let length = if digit == 0 { 1 } else { digit as u16 };
-        table[digit][b'b' as usize] = Run { bits: 0, length };
-        table[digit][b'o' as usize] = Run { bits: (1 << length) - 1, length };
-        table[0][if digit == 0 { 0 } else { b'0' as usize + digit }].length = 0;
-        digit += 1;
+/// The cells of two runs in a row, above 5 bits for their number. In the index, each run is 4 bits
+/// of length and then a bit for being alive.
+static TWO_RUNS: [u32; 1024] = {
+    let mut table = [0; 1024];
+    let mut index = 0;
+    while index < 1024 {
+        let (first, second) = (index & 15, index >> 5 & 15);
+        let cells =
+            (((1 << first) - 1) * (index >> 4 & 1)) | (((1 << second) - 1) * (index >> 9)) << first;
+        table[index as usize] = cells << 5 | (first + second);
+        index += 1;
     }
     table
 };
+
+/// If eight bytes are plain runs or zeros for padding: their cells, how many those are, and the
+/// digit that they end in or 0. `digit` is the one that came before.
+#[inline(always)]
+fn decode(bytes: u64, digit: u64) -> Option<(u64, u32, u64)> {
+    // Of the bytes that can be here, the letters have bit 6 set, and of those `o` has bit 0.
+    let letters = bytes >> 6 & EACH;
+    let alive = bytes & letters;
+    let digits = bytes & ((letters ^ EACH) * 15);
+    let nonzero = |digits: u64| (digits + 15 * EACH) >> 4 & EACH;
+    let spelt = (letters * u64::from(b'b') + alive * u64::from(b'o' - b'b'))
+        | (nonzero(digits) * u64::from(b'0'))
+        | digits;
+    let counts = digits << 8 | digit;
+    let (above_nine, uncounted) = ((digits + 6 * EACH) & (16 * EACH), letters ^ nonzero(counts));
+    if (spelt ^ bytes) | above_nine | (uncounted & !letters) != 0 {
+        return None;
+    }
+    let runs = counts | uncounted | alive << 4;
+    let pairs = runs & 0x001f_001f_001f_001f | runs >> 3 & 0x03e0_03e0_03e0_03e0;
+    let (cells, length) = [0, 16, 32, 48].into_iter().fold((0, 0), |(cells, length), shift| {
+        let two = TWO_RUNS[(pairs >> shift) as usize % 1024];
+        (cells | u64::from(two >> 5) << length, length + two % 32)
+    });
+    Some((cells, length, digits >> 56))
+}
 
 const WORDS: usize = 32;
 
@@ -49,7 +68,7 @@ impl Pending {
 
     /// Takes plain runs from `(x, y)` on, and moves `x` past them. Gives the rest of the input,
     /// from the start of a run.
-    #[inline]
+    #[inline(never)]
     pub(super) fn take<'a>(
         &mut self,
         input: &'a [u8],
@@ -63,21 +82,9 @@ impl Pending {
         let (mut end, mut word) = (self.end, self.words[self.end / 64 % WORDS]);
         let (mut digit, mut taken) = (0, 0);
         while taken < input.len() {
-            let group = eight_bytes(input, taken);
-            // Of the bytes that are plain, the letters have bit 6 set, and the digits do not.
-            let digits =
-                group & 0x0f0f_0f0f_0f0f_0f0f & ((!group >> 6 & 0x0101_0101_0101_0101) * 15);
-            let (mut bits, mut length) = (0_u64, 0_u32);
-            for (byte, digit) in
-                group.to_le_bytes().into_iter().zip((digits << 8 | digit).to_le_bytes())
-            {
-                let run = RUNS[usize::from(digit & 15)][usize::from(byte)];
-                bits |= u64::from(run.bits).wrapping_shl(length);
-                length += u32::from(run.length);
-            }
-            if length >= NOT_PLAIN.into() {
+            let Some((bits, length, last)) = decode(eight_bytes(input, taken), digit) else {
                 break;
-            }
+            };
             let (offset, after) = (end % 64, end + length as usize);
             word |= bits << offset;
             self.words[end / 64 % WORDS] = word;
@@ -86,7 +93,7 @@ impl Pending {
                 bits >> 1 >> (63 - offset),
                 word,
             );
-            (end, digit, taken) = (after, digits >> 56, taken + 8);
+            (end, digit, taken) = (after, last, taken + 8);
             if end >= 64 * (WORDS - 1) {
                 self.hand_over(WORDS - 1, rows)?;
                 (self.start.0, end) = (self.start.0 + 64 * (WORDS as i64 - 1), end % 64);
@@ -119,5 +126,30 @@ fn eight_bytes(input: &[u8], at: usize) -> u64 {
         (Some(&bytes), _) => u64::from_le_bytes(bytes),
         (None, Some(&bytes)) => u64::from_le_bytes(bytes) >> (8 * (at + 8 - input.len())),
         (None, None) => input[at..].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_plain_runs_are_decoded() {
+        let decoded = |text: &[u8; 8], digit| decode(u64::from_le_bytes(*text), digit);
+        assert_eq!(decoded(b"o2b9obo3", 2), Some((0b101_1111_1111_0011, 15, 3)));
+        for (first, second) in
+            (0..=255).flat_map(|first| (0..=255).map(move |second| (first, second)))
+        {
+            let is_letter = |byte| byte == b'b' || byte == b'o';
+            let is_digit = |byte| (b'1'..=b'9').contains(&byte);
+            let is_plain = (is_letter(first) || first == 0)
+                && (is_letter(second) || second == 0 || is_digit(second))
+                || is_digit(first) && is_letter(second);
+            assert_eq!(
+                decoded(&[b'o', first, second, b'b', 0, 0, 0, 0], 0).is_some(),
+                is_plain,
+                "{first} {second}"
+            );
+        }
     }
 }
