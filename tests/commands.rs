@@ -140,6 +140,12 @@ fn one_pattern_is_taken_from_several_rles_but_asked_for_from_a_library() {
         .write("two.toml", "[Bar]\nrle = '3o!'\n[Square]\nrle = '2o$2o!'");
     let first = sandbox.run(&["convert", "two.rle"]);
     assert!(first.stdout == BLINKER && first.stderr.contains("the first is taken"));
+    assert_eq!(
+        sandbox.run(&["convert", "two.rle", "--to", "toml"]).stdout.matches("alive_cells").count(),
+        1
+    );
+    sandbox.run(&["convert", "two.rle", "both.toml"]).clean();
+    assert_eq!(sandbox.read("both.toml").matches("alive_cells").count(), 2);
     assert!(sandbox.run(&["run", "two.toml", "-g", "1"]).failed(1).contains("Bar, Square"));
     assert_eq!(
         sandbox.run(&["convert", "two.toml", "-p", "SQUARE", "--one-line"]).clean(),

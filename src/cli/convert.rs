@@ -91,10 +91,16 @@ impl Args {
         let streams = self.paths.first().is_some_and(|source| source == "-")
             || self.writing.one_line
             || self.reading.count.is_some();
+        let is_file = output.is_some_and(|path| path != Path::new("-"));
+        let is_collection = |source: &OsString| {
+            Path::new(source).is_dir() || Format::from_path(source) == Some(Format::Toml)
+        };
         self.output.is_some()
             || self.selection.is_active()
             || output.is_some_and(destination::is_folder)
-            || matches!(target, Target::Text(Format::Toml | Format::Apgcode))
+            || target == Target::Text(Format::Apgcode)
+            || target == Target::Text(Format::Toml)
+                && (is_file || self.paths.iter().any(is_collection))
             || streams && target.holds_many()
     }
 

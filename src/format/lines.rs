@@ -188,7 +188,7 @@ impl<'a> Lines<'a> {
             let end = memchr::memchr2(b'\n', b'\r', buffer);
             let used = end.map_or(buffer.len(), |end| end + 1);
             // A line costs time however short it is.
-            self.bytes_read += used.max(4) as u64;
+            self.bytes_read += used.max(8) as u64;
             if self.bytes_read > self.max_bytes {
                 return Err(Limit::Input(self.max_bytes).into());
             }

@@ -25,6 +25,9 @@ pub(super) fn is_only_runs(line: &str) -> bool {
 pub(in crate::format) fn resembles_cells(line: &str) -> bool {
     let cells = line.split_inclusive('!').next().unwrap_or_default().as_bytes();
     let cells = &cells[..cells.len().min(200)];
+    if !cells.iter().any(|byte| matches!(byte, b'0'..=b'9' | b'$' | b'!')) {
+        return false;
+    }
     let count = |set: &[u8]| cells.iter().filter(|byte| set.contains(byte)).count();
     let (two_state, digits) = (count(b"bBoO"), count(b"0123456789"));
     let many_state = count(b".ACDEFGHIJKLMNPQRSTUVWXpqrstuvwxy");
