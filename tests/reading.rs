@@ -266,6 +266,14 @@ fn gzip_may_have_several_members_and_padding() {
 }
 
 #[test]
+fn a_comment_cannot_make_a_written_file_look_like_something_else() {
+    assert_eq!(pattern("#N a\0b\n3o!").metadata.name.as_deref(), Some("a\0b"));
+    let library =
+        crate::support::lifekit(&["convert", "[a] #MCell 4\nrle = '3o!'", "--to", "toml"]).clean();
+    assert_eq!(pattern(&library).cells.population(), 3);
+}
+
+#[test]
 fn a_search_log_is_a_stream_of_patterns() {
     let found = records(&std::fs::read(fixture("search.log")).unwrap()).unwrap();
     assert_eq!(
@@ -313,6 +321,7 @@ fn the_content_decides_the_format_and_an_option_overrides_it() {
     assert_eq!(format("ooo\nooo", None, Some(Format::Rle)), Format::Rle);
     assert_eq!(format("!", Some(Format::Rle), None), Format::Rle);
     assert_eq!(format("!", Some(Format::Cells), None), Format::Cells);
+    assert_eq!(format("[a]\nrule = 'odd, y = 1'\nrle = '3o!'", None, None), Format::Toml);
     assert_eq!(format("# mine\nBar = { rle = '3o!' }", None, None), Format::Toml);
 }
 

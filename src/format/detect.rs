@@ -82,7 +82,7 @@ impl Clues {
         if first && starts(&["<svg", "<?xml"]) {
             return Err(Error::ForeignFormat("an SVG image or other XML"));
         }
-        if first && line.trim_end_matches('\0').contains('\0') {
+        if first && !starts(&["#", "!"]) && line.trim_end_matches('\0').contains('\0') {
             return Err(Error::ForeignFormat("binary data"));
         }
         self.signature = starts(&["[m2]", "#life 1.05", "#life 1.06"]);
@@ -96,7 +96,7 @@ impl Clues {
             self.plaintext_comment |= starts(&["!"]);
             self.block_position |= starts(&["#p"]);
             return Ok(None);
-        } else if rle::is_header(line) {
+        } else if rle::is_header(line) && !(self.table_header && has_toml_value(line)) {
             Format::Rle
         } else if self.is_toml(line) {
             Format::Toml
@@ -149,4 +149,10 @@ impl Clues {
             None => Format::Rle,
         }
     }
+}
+
+/// Whether the first value on a line is a string, a list or a table, as none is in an RLE header.
+fn has_toml_value(line: &str) -> bool {
+    line.split_once('=')
+        .is_some_and(|(_, value)| value.trim_start().starts_with(['"', '\'', '[', '{']))
 }

@@ -276,6 +276,15 @@ mod tests {
     }
 
     #[test]
+    fn the_last_bit_of_a_hexagonal_map_is_the_neighbour_that_golly_takes() {
+        let copies = |text, dx, dy| {
+            Rule::new(text).automaton().unwrap().table.contains(table::bit_at(dx, dy))
+        };
+        assert!(copies("MAPVVVVVVVVVVVVVVVVVVVVVQ", 0, -1));
+        assert!(copies("MAPVVVVVVVVVVVVVVVVVVVVVQ/3", 1, 1));
+    }
+
+    #[test]
     fn antilife_runs_as_life() {
         let phases = |text| Rule::new(text).automaton().unwrap().phases;
         assert_eq!(phases("B0123478/S01234678"), phases("Life"));

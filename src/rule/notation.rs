@@ -9,7 +9,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::table::{CENTRE, Neighbours, Table};
+use super::table::{Neighbours, Table};
 use super::{Automaton, Family, hensel};
 
 /// Rules that go by a name, keyed by that name's letters and digits.
@@ -220,9 +220,15 @@ fn map(text: &str) -> Result<(Automaton, String), String> {
     });
     let (digits, bytes, neighbours, states) =
         decoded.ok_or("a MAP rule has 86, 22 or 6 base64 digits")?;
+    let order: &[u16] = match (neighbours, states) {
+        (Neighbours::Moore, _) => &[8, 7, 6, 5, 4, 3, 2, 1, 0],
+        (Neighbours::VonNeumann, _) => &[7, 5, 4, 3, 1],
+        // Golly's two-state algorithms take the rows of a hexagon from the bottom up.
+        (Neighbours::Hexagonal, None) => &[1, 0, 5, 4, 3, 8, 7],
+        (Neighbours::Hexagonal, Some(_)) => &[8, 7, 5, 4, 3, 1, 0],
+    };
     let table = Table::from_fn(|cells| {
-        let used = (0..9).rev().filter(|bit| (neighbours.mask() | CENTRE) >> bit & 1 == 1);
-        let index = used.fold(0, |index, bit| index << 1 | usize::from(cells >> bit & 1));
+        let index = order.iter().fold(0, |index, bit| index << 1 | usize::from(cells >> bit & 1));
         bytes[index / 8] & 0x80 >> (index % 8) != 0
     });
     let suffix = states.map(|states| format!("/{states}")).unwrap_or_default();

@@ -50,7 +50,11 @@ pub(in crate::format) fn write(
     if !names.0.is_empty() {
         writeln!(out)?;
     }
-    metadata.remarks.iter().try_for_each(|remark| writeln!(out, "{remark}"))?;
+    for remark in &metadata.remarks {
+        // Without a blank, one could pass for another format's signature, as `#Life 1.05` would.
+        let blank = if remark[1..].starts_with(char::is_alphabetic) { " " } else { "" };
+        writeln!(out, "#{blank}{}", &remark[1..])?;
+    }
     let name = names.claim(metadata.name.as_deref().unwrap_or("Untitled"));
     writeln!(out, "[{}]", TomlKeyBuilder::new(&name).as_basic().to_toml_key())?;
     let generation = match i64::try_from(pattern.generation) {
