@@ -76,7 +76,7 @@ fn times<const N: usize>(commands: &[Vec<String>; N], folder: &Path) -> [f64; N]
 
 /// The command's standard output, and its peak memory in MiB.
 fn measured(command: &[String], folder: &Path) -> (String, u64) {
-    let output = output(&[&["time", "-f", "%M"].map(String::from), command].concat(), folder);
+    let output = output(&[&["time", "-f", "\n%M"].map(String::from), command].concat(), folder);
     let kibibytes = String::from_utf8_lossy(&output.stderr)
         .lines()
         .last()
@@ -92,7 +92,7 @@ fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let folder = folder.path();
     println!(
-        "| job | bgolly ms | lifekit ms | times as fast | engine by hand ms | one thread ms | bgolly MiB | lifekit MiB |"
+        "| job | bgolly ms | lifekit ms | times as fast | engine named ms | one thread ms | bgolly MiB | lifekit MiB |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for (name, source, generations, algorithm, extension) in JOBS {
@@ -120,11 +120,11 @@ fn main() {
                 "{name}: bgolly counts {population}"
             );
         }
-        let by_hand = if algorithm == "HashLife" { "--engine hashlife" } else { "--engine tiles" };
-        let [theirs, auto, by_hand, one_thread] =
-            times(&[theirs, ours(""), ours(by_hand), ours("--threads 1")], folder);
+        let named = if algorithm == "HashLife" { "--engine hashlife" } else { "--engine tiles" };
+        let [theirs, auto, named, one_thread] =
+            times(&[theirs, ours(""), ours(named), ours("--threads 1")], folder);
         let variants =
-            if generations > 4 { format!("{by_hand:.0} | {one_thread:.0}") } else { " | ".into() };
+            if generations > 4 { format!("{named:.0} | {one_thread:.0}") } else { " | ".into() };
         println!(
             "| {name} | {theirs:.1} | {auto:.1} | {:.1} | {variants} | {their_memory} | {our_memory} |",
             theirs / auto
