@@ -6,7 +6,8 @@ use lifekit::{Format, Pattern, ReadOptions, Reader, WriteOptions, Writer};
 /// the same from the formats that hold everything.
 pub fn read_and_write(bytes: &[u8], format: Option<Format>) {
     let mut options = ReadOptions::default();
-    (options.format, options.limits.max_cells, options.limits.max_input) = (format, 1 << 16, 1 << 20);
+    (options.format, options.limits.max_cells, options.limits.max_input) =
+        (format, 1 << 16, 1 << 20);
     for record in Reader::new(bytes, &options).into_iter().flatten().flatten().take(4) {
         for &format in Format::ALL {
             let Some(text) = written(&record.pattern, format) else { continue };
