@@ -81,7 +81,8 @@ pub(super) fn record<V: Vector>(wanted: u32, cells: &[V], inputs: &mut [Plane]) 
     each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
 }
 
-#[inline(always)]
+// Unoptimised, each inlined copy keeps its own stack slots, and together they overflow the stack.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn record_one<V: Vector>(input: usize, cells: &[V], plane: &mut Plane) {
     for index in 0..cells.len() {
         let [up, own, down] = three_rows(cells, index);
