@@ -46,7 +46,9 @@ pub use geometry::{Orientation, Rect};
 pub use pattern::{Cell, CellSet, Claims, Merge, Metadata, Pattern, Raster, Transform};
 pub use picture::{Film, FilmOptions, Picture, PictureFormat, PictureOptions, Theme, write_plot};
 pub use rule::{Family, Grid, Rule, Topology};
-pub use soup::{Ecosystem, SoupSymmetry, Tally, Total};
+pub use soup::{
+    Census, Ecosystem, Find, Lifespan, RareFinds, SoupRange, SoupSearch, SoupSymmetry, Tally, Total,
+};
 pub use writer::Writer;
 
 /// Compiles and runs the README's example.

@@ -15,6 +15,8 @@ use std::time::{Duration, Instant};
 
 use super::identify::{IdentifyOptions, identify_with};
 use super::identity::Identity;
+use super::quick_census::CensusTaker;
+use crate::engine::EngineKind;
 use crate::error::{Error, Limit, Result};
 use crate::pattern::Pattern;
 
@@ -105,7 +107,9 @@ pub fn identify_all<T: Send, I: IntoIterator<Item = T>, E>(
         for _ in 0..workers {
             let next = || queue.lock().ok()?.recv().ok();
             scope.spawn(move || {
-                std::iter::from_fn(next).for_each(|job| work(job, options, memory, stop))
+                let mut taker = None;
+                std::iter::from_fn(next)
+                    .for_each(|job| work(job, options, memory, stop, &mut taker))
             });
         }
         let result = collect(line, consumed, consume);
@@ -142,7 +146,13 @@ fn read<T>(
     Some(())
 }
 
-fn work(job: Job, options: &IdentifyOptions, memory: &Memory, stop: &AtomicBool) {
+fn work(
+    job: Job,
+    options: &IdentifyOptions,
+    memory: &Memory,
+    stop: &AtomicBool,
+    taker: &mut Option<CensusTaker>,
+) {
     let is_stopped = || stop.load(Ordering::Relaxed);
     if is_stopped() {
         return;
@@ -152,17 +162,16 @@ fn work(job: Job, options: &IdentifyOptions, memory: &Memory, stop: &AtomicBool)
     if !job.is_first {
         options.engine.threads = Some(NonZeroUsize::MIN);
     }
-    let search = |options: &IdentifyOptions| {
-        identify_with(&job.pattern, options, |generation| {
-            job.generation.store(generation, Ordering::Relaxed);
-            if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })
+    let progress = |generation| {
+        job.generation.store(generation, Ordering::Relaxed);
+        if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
+    let search = |options: &IdentifyOptions| identify_with(&job.pattern, options, progress);
     let mut shared = options.clone();
     shared.engine.max_memory = Some(options.engine.memory_limit() / memory.workers);
     let mut identity = {
         let _beside_others = memory.lock.read();
-        search(&shared)
+        quick_census(&job.pattern, &shared, taker, &progress).map_or_else(|| search(&shared), Ok)
     };
     if matches!(
         identity,
@@ -173,6 +182,22 @@ fn work(job: Job, options: &IdentifyOptions, memory: &Memory, stop: &AtomicBool)
     }
     // Nobody is waiting if the batch has been stopped.
     job.answer.send(identity.map(Box::new)).ok();
+}
+
+/// The kind and the census, if nothing else is wanted and they can be found the quick way. Whatever
+/// goes wrong here is left for the full search to report.
+fn quick_census(
+    pattern: &Pattern,
+    options: &IdentifyOptions,
+    taker: &mut Option<CensusTaker>,
+    progress: &dyn Fn(u64) -> ControlFlow<()>,
+) -> Option<Identity> {
+    let is_free = options.max_generations.is_none() && options.engine.engine == EngineKind::Auto;
+    (options.census_only && is_free && CensusTaker::can_take(pattern)).then_some(())?;
+    if taker.as_ref().is_none_or(|taker| *taker.rule() != pattern.rule) {
+        *taker = CensusTaker::new(&pattern.rule, options.engine.max_memory).ok();
+    }
+    taker.as_mut()?.identity(&pattern.cells, progress).ok()?
 }
 
 fn collect<T, E>(

@@ -24,6 +24,9 @@ pub struct IdentifyOptions {
     /// no more. By default it looks 131,072 generations ahead, under a budget of some seconds of
     /// work. Work is counted rather than timed, so the result repeats.
     pub max_generations: Option<u64>,
+    /// Lets [`identify_all`](super::identify_all) take a far quicker way with a small pattern that
+    /// settles, such as a soup. It then gives only the kind and the census.
+    pub census_only: bool,
     /// How to evolve.
     pub engine: EngineOptions,
 }
@@ -69,7 +72,11 @@ pub fn identify_with(
     })
 }
 
-fn look(runner: &Runner, start: Frame, max_generations: Option<u64>) -> Result<Identity> {
+pub(super) fn look(
+    runner: &Runner,
+    start: Frame,
+    max_generations: Option<u64>,
+) -> Result<Identity> {
     let mut search = Search::new(runner, start.clone());
     runner.set_budget(max_generations.is_none().then_some(DEFAULT_BUDGET));
     let outcome = search.run(max_generations);

@@ -11,6 +11,7 @@
 //! ```
 //!
 //! `batch`, `compare`, `duplicates`, `find`, `names` and `phase` build on the [`Identity`] that it gives.
+//! `quick_census` is a short cut to the census alone, for soups.
 
 mod arithmetic;
 mod batch;
@@ -29,6 +30,7 @@ mod names;
 mod object;
 mod parts;
 mod phase;
+mod quick_census;
 mod runner;
 mod search;
 mod shape;
@@ -48,6 +50,7 @@ pub use kind::Kind;
 pub use names::Names;
 pub use object::{Object, ObjectId, canonical_orientation};
 pub use parts::{Obstacle, Synthesis};
+pub(crate) use quick_census::{CensusTaker, Remains};
 pub use speed::Speed;
 #[cfg(test)]
 pub(crate) use symmetry::class as symmetry_class;

@@ -7,8 +7,15 @@ use super::identify::{IdentifyOptions, identify};
 use super::identity::Identity;
 use super::object::{Object, ObjectId};
 use crate::engine::{EngineOptions, Universe};
+use crate::format::{ReadOptions, Reader, apgcode};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+
+/// The growth that Life's soups make most often. Its codes hold no cells to know it by.
+const SWITCH_ENGINES: [(&str, &str); 2] = [
+    ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "Block-laying switch engine"),
+    ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "Glider-producing switch engine"),
+];
 
 /// Finds an object among named patterns, whatever its phase, orientation or position.
 ///
@@ -73,6 +80,17 @@ impl<'a> Names<'a> {
         first(&|entry| entry.is_mechanism_of(identity))
             .or_else(|| first(&|entry| entry.becomes(identity, 0)))
             .or_else(|| first(&|entry| entry.becomes(identity, entry.lead_over(identity)?)))
+    }
+
+    /// The name of what has this code in a census under a rule.
+    pub fn of_code(&self, code: &str, rule: &Rule) -> Option<&'a str> {
+        if let Some((_, name)) = SWITCH_ENGINES.iter().find(|(known, _)| *known == code) {
+            return rule.is_life().then_some(name);
+        }
+        let options = ReadOptions { rule: Some(rule.clone()), ..ReadOptions::default() };
+        let pattern = Reader::new(code.as_bytes(), &options).ok()?.next()?.ok()?.pattern;
+        let (period, engine) = (apgcode::period(code)?, EngineOptions::default());
+        self.of(&Object::with_period_dividing(&pattern, period, &engine).ok()??)
     }
 
     /// What to call an object: its name, or else its apgcode, or at least its kind and size.

@@ -89,6 +89,12 @@ impl<'a> Runner<'a> {
         Runner { rule: self.rule.unbounded(), ..self.clone() }
     }
 
+    /// The same runner for another analysis, with no work done.
+    pub(super) fn afresh(&self) -> Self {
+        let (work, budget, searched) = Default::default();
+        Runner { work, budget, searched, next_report: Cell::new(REPORT_EVERY), ..self.clone() }
+    }
+
     pub(super) fn is_bounded(&self) -> bool {
         self.rule.grid().is_some()
     }

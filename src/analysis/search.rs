@@ -27,7 +27,7 @@ use super::stretch::Stretcher;
 use crate::error::Result;
 use crate::geometry::Rect;
 
-const DEFAULT_GENERATIONS: u64 = 1 << 17;
+pub(super) const DEFAULT_GENERATIONS: u64 = 1 << 17;
 /// Up to here every generation is looked at, as most periods are short.
 const FIRST_ROUND: u64 = 64;
 /// Before this, a pattern whose box is not growing is taken to be on its way to a cycle. After

@@ -4,6 +4,7 @@
 mod agreement;
 mod auto;
 mod compiled;
+mod dish;
 mod hashlife;
 mod interface;
 mod kernel;
@@ -20,6 +21,7 @@ mod threads;
 mod tiles;
 mod universe;
 
+pub(crate) use dish::Dish;
 pub use interface::EngineKind;
 pub use schedule::Schedule;
 pub use universe::{EngineOptions, Universe};

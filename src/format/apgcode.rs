@@ -54,8 +54,12 @@ fn cellless(input: &str) -> IResult<&str, ()> {
     preceded(opt(char('"')), alt((growth, others.map(drop)))).parse(input)
 }
 
+pub(super) fn is_cellless(code: &str) -> bool {
+    cellless(code).is_ok()
+}
+
 pub(super) fn resembles(line: &str) -> bool {
-    prefix(line).is_ok() || cellless(line).is_ok()
+    prefix(line).is_ok() || is_cellless(line)
 }
 
 /// One code a line, perhaps as the first column of a census.
@@ -103,7 +107,7 @@ impl List {
 
     fn passes_over(&mut self, line: Line) -> bool {
         let content = line.content().trim_start_matches('"');
-        if cellless(content).is_ok() {
+        if is_cellless(content) {
             self.cellless += 1;
             self.first_cellless.get_or_insert_with(|| {
                 let message = format!(

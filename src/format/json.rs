@@ -14,11 +14,11 @@ use std::io::Write;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::grid;
 use super::notes::comment_lines;
 use super::options::{ReadOptions, WriteOptions};
 use super::record::Record;
 use super::text::{Line, Lines, Next, quoting};
+use super::{census, grid};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -153,7 +153,10 @@ impl<'a> Document<'a> {
             )
         })?;
         if whole.get().starts_with('{') {
-            return Ok(vec![self.pattern(whole)]);
+            return match serde_json::from_str::<census::Objects>(self.text) {
+                Ok(census) => census.records(self.options),
+                Err(_) => Ok(vec![self.pattern(whole)]),
+            };
         }
         let items: Vec<Value> = self.parse(whole, "an array of cells, or an object with one")?;
         let has_cells = |object: Object| object.values().any(|&value| is_array_of_rows(value));

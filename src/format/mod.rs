@@ -5,6 +5,7 @@
 
 pub(crate) mod apgcode;
 mod archive;
+mod census;
 mod coordinates;
 mod dblife;
 mod detect;
@@ -34,3 +35,4 @@ pub use kind::Format;
 pub use options::{Limits, ReadOptions, WriteOptions};
 pub use reader::Reader;
 pub use record::Record;
+pub(crate) use text::text_of;

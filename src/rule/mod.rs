@@ -295,6 +295,17 @@ impl Rule {
         self.family().map(Family::states)
     }
 
+    /// The states that an apgcode spells, if the rule's objects have such codes.
+    pub(crate) fn apgcode_states(&self) -> Option<u16> {
+        match self.family()? {
+            // An apgcode does not say which way its first triangle points.
+            _ if self.lattice() == Lattice::Triangular => None,
+            Family::TwoState | Family::Table(2) => Some(2),
+            Family::Generations(states) => Some(states),
+            _ => None,
+        }
+    }
+
     /// Whether a cell in this state counts as a live neighbour, rather than as dying or a mark.
     pub fn is_alive(&self, state: u8) -> bool {
         self.family().map_or(state != 0, |family| family.is_alive(state))

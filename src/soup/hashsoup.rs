@@ -9,7 +9,10 @@ use crate::error::{Error, Result};
 use crate::geometry::Orientation::{
     self, AntiTranspose, FlipX, FlipY, Identity, Rotate90, Rotate180, Rotate270, Transpose,
 };
+use crate::pattern::rows::RowsBuilder;
+use crate::pattern::strip::{Strip, ones};
 use crate::pattern::{CellSet, Pattern};
+use crate::rule::Rule;
 
 /// One of the 20 ways in which Catagolue lays out a soup, such as `C1`, `D8_1` or `8x32`.
 ///
@@ -79,22 +82,56 @@ impl SoupSymmetry {
     ///
     /// None that a soup of this size can cause; they are those of [`CellSet::from_cells`].
     pub fn soup(self, id: &str) -> Result<Pattern> {
+        Ok(Pattern::new(self.cells(id)?.at_origin()?))
+    }
+
+    /// Whether a rule has this symmetry. Under one that has not, the soups soon lose it.
+    pub fn is_kept_by(self, rule: &Rule) -> bool {
+        self.copies.concat().iter().all(|copy| copy.is_symmetry_of(rule))
+    }
+
+    /// The cells of a soup, somewhere near the origin.
+    pub(super) fn cells(self, id: &str) -> Result<CellSet> {
         let hash = Sha256::digest(id);
+        let words =
+            hash.as_chunks().0.iter().map(|&bytes| u64::from_be_bytes(bytes).reverse_bits());
+        let bits = (0..)
+            .step_by(64)
+            .zip(words)
+            .flat_map(|(first, word)| ones(word).map(move |bit| first + i64::from(bit)));
         // Catagolue keeps an old mistake in this one symmetry, except for ids that ask otherwise.
         let is_swapped = self.name == "C2_2" && !id.starts_with("l_");
-        let mut cells = Vec::new();
-        for bit in (0..256).filter(|bit| hash[*bit as usize / 8] << (bit % 8) & 0x80 != 0) {
-            let (x, y) = (bit % self.width, bit / self.width);
-            let (x, y) = if is_swapped { (y, x) } else { (x, y) };
-            let sides = self.copies.into_iter().zip([x >= y, x <= y]);
-            for copy in sides.filter(|&(_, is_on_it)| is_on_it).flat_map(|(copies, _)| copies) {
-                // In half cells, the centre of the symmetry is at the origin.
-                let (x, y) = copy.apply(2 * x + self.gaps.0, 2 * y + self.gaps.1);
-                // Catagolue's search program mirrors the whole.
-                cells.push((-(x - self.gaps.0) / 2, (y - self.gaps.1) / 2));
+        let (mut places, row_bits) = (Vec::with_capacity(256), self.width.ilog2());
+        bits.map(|bit| (bit & (self.width - 1), bit >> row_bits))
+            .for_each(|(x, y)| places.push(if is_swapped { (y, x) } else { (x, y) }));
+        // Room for the widest soup, and for the copies above and beside the others.
+        let mut grid = [[0_u64; 4]; 32];
+        for (copies, side) in self.copies.into_iter().zip([1, -1]) {
+            for copy in copies {
+                for &(x, y) in &places {
+                    // In half cells, the centre of the symmetry is at the origin.
+                    let (across, down) = copy.apply(2 * x + self.gaps.0, 2 * y + self.gaps.1);
+                    // Catagolue's search program mirrors the whole.
+                    let column = (self.width - 1 - ((across - self.gaps.0) >> 1)) as usize;
+                    let row = (16 + ((down - self.gaps.1) >> 1)) as usize;
+                    grid[row][column / 64] |= u64::from(side * (x - y) >= 0) << (column % 64);
+                }
             }
         }
-        Ok(Pattern::new(CellSet::from_cells(cells)?.at_origin()?))
+        let mut rows = RowsBuilder::unlimited();
+        for (y, words) in (0..).zip(grid) {
+            for (x, bits) in (0..).step_by(64).zip(words).filter(|&(_, bits)| bits != 0) {
+                rows.push(Strip { x, y, bits, state: 1 })?;
+            }
+        }
+        Ok(rows.finish()?.into())
+    }
+}
+
+/// `C1`, which is no symmetry.
+impl Default for SoupSymmetry {
+    fn default() -> SoupSymmetry {
+        ALL[0]
     }
 }
 

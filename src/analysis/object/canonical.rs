@@ -6,7 +6,7 @@ use crate::format::wechsler::wechsler;
 use crate::geometry::Orientation;
 use crate::pattern::strip::Strip;
 use crate::pattern::{CellSet, Pattern};
-use crate::rule::{Family, Lattice, Rule};
+use crate::rule::Rule;
 
 /// Longer Wechsler text (the body of an apgcode) is not written. It spells out blank space, so two
 /// blocks far apart would take gigabytes.
@@ -61,13 +61,7 @@ impl Best {
         if rule.grid().is_some() {
             return self.offer(Form { cells: cells.clone(), ..Form::default() });
         }
-        let states = match rule.family() {
-            // An apgcode does not say which way its first triangle points.
-            _ if rule.lattice() == Lattice::Triangular => None,
-            Some(Family::TwoState | Family::Table(2)) => Some(2),
-            Some(Family::Generations(states)) => Some(states),
-            _ => None,
-        };
+        let states = rule.apgcode_states();
         let has_layers = states.is_some_and(|states| states > 2);
         for base in symmetries.bases(cells)? {
             // Measuring the text is far cheaper than writing it, and rules out nearly every form.

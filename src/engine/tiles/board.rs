@@ -36,11 +36,17 @@ impl Board {
         Board { kernel, map, rim, desks: Vec::new(), time: 0, starts_odd, last_rounds, work: 0 }
     }
 
+    /// Goes back to an even generation with no cells.
+    pub(super) fn clear(&mut self) {
+        self.map.clear();
+        (self.time, self.starts_odd, self.last_rounds) = (0, false, [(0, false); 2]);
+    }
+
     /// Sets cells, which must lie on the grid.
     pub(super) fn edit(&mut self, strips: impl Iterator<Item = Strip>) {
         for strip in strips {
             self.map.paint(strip, self.kernel.encode(strip.state), |map, id| {
-                map.wake_after_edit(id);
+                map.wake_after_edit(id, Change::ALL);
                 self.rim
                     .iter()
                     .for_each(|rim| self.work += rim.copy_to_ghosts(map, id, Change::ALL.bands));
@@ -116,27 +122,18 @@ impl Board {
     pub(super) fn bounds(&self) -> Option<Rect> {
         let mut all: Option<Rect> = None;
         for id in self.map.ids() {
-            let area = self.map.area(id);
-            if all.is_some_and(|all| all.encloses(area)) {
-                continue;
-            }
-            let rows = self.map.occupied(id).0;
-            let columns = rows.iter().fold(0, |all, row| all | row) >> HALO;
-            if columns != 0 {
-                let (top, bottom) = (
-                    rows.iter().position(|&row| row != 0)?,
-                    rows.iter().rposition(|&row| row != 0)?,
-                );
-                let corner =
-                    |column: u32, row: usize| (area.x + i64::from(column), area.y + row as i64);
-                let own = Rect::spanning(
-                    corner(columns.trailing_zeros(), top),
-                    corner(columns.ilog2(), bottom),
-                );
-                all = Some(all.map_or(own, |all| all.union(own)));
+            if all.is_none_or(|all| !all.encloses(self.map.area(id))) {
+                all = Rect::around([all, self.map.live_area(id)]);
             }
         }
         all
+    }
+
+    /// Whether a tile other than `except` has a cell in an area.
+    pub(super) fn has_cells_in(&mut self, area: Rect, except: TileId) -> bool {
+        let (has_some, work) = self.map.has_cells_in(area, except);
+        self.work += work;
+        has_some
     }
 
     #[inline(always)]

@@ -1,47 +1,63 @@
 //! Finding the [`ships`](super::ships) among the tiles, and putting them back in time.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 
 use super::board::Board;
 use super::map::TileId;
 use super::ships::{Flight, Ship};
 use crate::error::Result;
+use crate::geometry::Rect;
 use crate::pattern::CellSet;
 
-/// The generations between two looks at what lies near each ship.
-const LOOKOUT: u64 = 64;
-/// The largest group of tiles, the most cells and the longest period that are tried for a ship.
-const MOST_TILES: usize = 9;
-const MOST_CELLS: u128 = 80;
+/// The fewest generations between two looks at what lies near a ship.
+const SHORTEST_LOOKOUT: u64 = 16;
+/// The greatest width and height, the most cells and the longest period that are tried for a ship.
+const LONGEST_SIDE: u64 = 40;
+const MOST_CELLS: u128 = 160;
 const LONGEST_PERIOD: usize = 48;
-/// The most shapes that are remembered.
+/// The most shapes that are remembered with what they are, and as having been seen.
 const MOST_SHAPES: usize = 512;
-/// The work of looking near a ship, or of comparing its path with another's.
-pub(super) const SHIP_WORK: u64 = 25;
+const SIGHTINGS: usize = 64;
+/// The work of looking at a tile or near a ship, or of comparing two ships' paths.
+const LOOK_WORK: u64 = 25;
+
+/// The rows of each plane of some cells in turn, from the corner of their box.
+type Shape = Vec<u64>;
 
 #[derive(Default)]
 pub(super) struct Escapes {
     pub ships: Vec<Ship>,
-    /// The time up to which nothing on the tiles can reach a ship.
+    /// The time up to which nothing on the tiles can reach any ship.
     safe_until: u64,
-    /// What each group of cells that has been tried turned out to be.
-    shapes: HashMap<CellSet, Option<Arc<Flight>>>,
+    /// What each shape that has been tried turned out to be.
+    flights: HashMap<Shape, Option<Arc<Flight>>>,
+    /// The hashes of some recent shapes. Chaos seldom repeats, so a shape is tried only if it does.
+    sightings: Vec<u64>,
 }
 
 impl Escapes {
-    /// Takes every ship off the board that has its tiles to itself.
+    /// Takes every ship off the board that has a tile to itself, and room around it.
     pub(super) fn collect(&mut self, board: &mut Board) -> Result<()> {
-        let mut is_seen = vec![false; board.map.keys.len()];
+        let mut shape = Shape::new();
         for id in board.map.ids() {
-            let Some(mut group) = small_group(board, id, &mut is_seen) else { continue };
-            group.sort_unstable_by_key(|&id| board.map.keys[id as usize]);
-            let cells = board.cells_of(&group)?.finish()?.into();
-            if let Some(ship) = self.ship_of(board, cells)? {
-                board.work += SHIP_WORK * self.ships.len() as u64;
+            if board.map.is_asleep(id) {
+                continue;
+            }
+            board.work += LOOK_WORK;
+            let is_small = |area: &Rect| area.width.max(area.height) <= LONGEST_SIDE;
+            let Some(area) = board.map.live_area(id).filter(is_small) else { continue };
+            board.map.read(id, area, &mut shape);
+            let Some(flight) = self.flight_of(board, id, area, &shape)? else { continue };
+            let ship = Ship::new(flight, board.time, (area.x, area.y));
+            // With no room to spare, it would often have to be put back at once.
+            if is_clear(board, &ship, board.time + SHORTEST_LOOKOUT * 5 / 4, id) {
+                board.work += LOOK_WORK * self.ships.len() as u64;
                 if !self.ships.iter().any(|other| ship.may_meet(other, board.time)) {
-                    group.into_iter().for_each(|id| board.map.drop_tile(id));
+                    board.map.erase(id);
                     self.ships.push(ship);
                     self.safe_until = board.time;
                 }
@@ -50,40 +66,52 @@ impl Escapes {
         Ok(())
     }
 
-    fn ship_of(&mut self, board: &mut Board, cells: CellSet) -> Result<Option<Ship>> {
-        board.work += 1500;
-        let Some(bounds) = cells.bounds().filter(|_| cells.population() <= MOST_CELLS) else {
-            return Ok(None);
-        };
-        let shape = cells.at_origin()?;
-        if !self.shapes.contains_key(&shape) {
-            if self.shapes.len() == MOST_SHAPES {
-                self.shapes.clear();
-            }
-            self.shapes.insert(shape.clone(), flight_of(board, &shape)?.map(Arc::new));
+    /// The kind of ship that the cells of a tile are, which lie in `area` and have this shape.
+    fn flight_of(
+        &mut self,
+        board: &mut Board,
+        id: TileId,
+        area: Rect,
+        shape: &Shape,
+    ) -> Result<Option<Arc<Flight>>> {
+        if let Some(known) = self.flights.get(shape) {
+            return Ok(known.clone());
         }
-        let (time, corner) = (board.time, (bounds.x, bounds.y));
-        Ok(self.shapes[&shape].clone().map(|flight| Ship { flight, time, corner }))
+        let hash = FixedState::default().hash_one(shape);
+        self.sightings.resize(SIGHTINGS, 0);
+        if std::mem::replace(&mut self.sightings[hash as usize % SIGHTINGS], hash) != hash
+            || board.has_cells_in(area.widened(SHORTEST_LOOKOUT), id)
+        {
+            return Ok(None);
+        }
+        if self.flights.len() == MOST_SHAPES {
+            self.flights.clear();
+        }
+        let cells = CellSet::from(board.cells_of(&[id])?.finish()?).at_origin()?;
+        let flight = run_alone(board, &cells)?.map(Arc::new);
+        self.flights.insert(shape.clone(), flight.clone());
+        Ok(flight)
     }
 
     /// Puts back the ships that something may reach soon. Gives how many generations are safe,
     /// which are at least those of the next round.
+    ///
+    /// A ship that is put back does not endanger the others. They never meet it as long as it is
+    /// left alone, and whatever disturbs it comes from the cells that they have allowed for.
     pub(super) fn look_out(&mut self, board: &mut Board, round: u64) -> u64 {
-        while !self.ships.is_empty() && board.time + round > self.safe_until {
-            board.work += SHIP_WORK * self.ships.len() as u64;
-            let (now, then) = (board.time, board.time.saturating_add(LOOKOUT));
-            let is_in_danger = |ship: &mut Ship| {
-                board.map.has_tiles_near(ship.area(now).union(ship.area(then)).widened(LOOKOUT + 2))
-            };
-            let landing: Vec<Ship> = self.ships.extract_if(.., is_in_danger).collect();
-            // A ship that lands makes tiles, which may lie near another.
-            if landing.is_empty() {
-                self.safe_until = then;
-                break;
-            }
-            board.edit(landing.iter().flat_map(|ship| ship.strips(now)));
+        let now = board.time;
+        if !self.ships.is_empty() && now + round > self.safe_until {
+            board.work += self.ships.len() as u64;
+            self.ships.retain_mut(|ship| {
+                let flies_on = now + round <= ship.safe_until || renew(board, ship);
+                if !flies_on {
+                    board.edit(ship.strips(now));
+                }
+                flies_on
+            });
+            self.safe_until = self.ships.iter().map(|ship| ship.safe_until).min().unwrap_or(now);
         }
-        if self.ships.is_empty() { u64::MAX } else { self.safe_until - board.time }
+        if self.ships.is_empty() { u64::MAX } else { self.safe_until - now }
     }
 
     pub(super) fn put_all_back(&mut self, board: &mut Board) {
@@ -91,33 +119,36 @@ impl Escapes {
         board.edit(ships.iter().flat_map(|ship| ship.strips(time)));
     }
 
-    /// The work that the ships add to a generation.
+    /// About the work that the ships add to a generation.
     pub(super) fn pace(&self) -> f64 {
-        (SHIP_WORK * self.ships.len() as u64) as f64 / LOOKOUT as f64
+        self.ships.len() as f64 / 4.0
     }
 }
 
-/// The tiles that are linked to one that is awake, if they are few and have not been seen before.
-fn small_group(board: &Board, id: TileId, is_seen: &mut [bool]) -> Option<Vec<TileId>> {
-    if board.map.is_asleep(id) || is_seen[id as usize] {
-        return None;
-    }
-    let (mut group, mut index) = (Vec::with_capacity(MOST_TILES + 8), 0);
-    group.push(id);
-    while let Some(&member) = group.get(index).filter(|_| group.len() <= MOST_TILES) {
-        for neighbour in board.map.links[member as usize] {
-            if neighbour != 0 && !group.contains(&neighbour) {
-                group.push(neighbour);
-            }
+/// Finds a later time until which a ship is safe. It first tries twice as long as last time.
+fn renew(board: &mut Board, ship: &mut Ship) -> bool {
+    /// No ship can fly out of the range of an `i64` in this time.
+    const LONGEST_LOOKOUT: u64 = 1 << 40;
+    ship.lookout = (2 * ship.lookout).clamp(SHORTEST_LOOKOUT, LONGEST_LOOKOUT);
+    while ship.lookout >= SHORTEST_LOOKOUT {
+        ship.safe_until = board.time.saturating_add(ship.lookout);
+        if is_clear(board, ship, ship.safe_until, 0) {
+            return true;
         }
-        index += 1;
+        ship.lookout /= 2;
     }
-    group.iter().for_each(|&member| is_seen[member as usize] = true);
-    (group.len() <= MOST_TILES).then_some(group)
+    false
+}
+
+/// Whether no cell on the board, but for those of one tile, can affect a ship up to a time.
+fn is_clear(board: &mut Board, ship: &Ship, until: u64, except: TileId) -> bool {
+    let path = ship.area(board.time).union(ship.area(until));
+    board.work += LOOK_WORK;
+    !board.has_cells_in(path.widened(until - board.time + 2), except)
 }
 
 /// Runs some cells alone, to see whether they come back somewhere else.
-fn flight_of(board: &mut Board, shape: &CellSet) -> Result<Option<Flight>> {
+fn run_alone(board: &mut Board, shape: &CellSet) -> Result<Option<Flight>> {
     let mut alone = Board::new(board.kernel.clone(), None, false);
     alone.edit(shape.rows()?.strips().iter().copied());
     let (mut cells, mut phases, mut all) = (shape.clone(), Vec::new(), None);
@@ -125,7 +156,7 @@ fn flight_of(board: &mut Board, shape: &CellSet) -> Result<Option<Flight>> {
         if let Some(all) = all.filter(|_| cells.at_origin().is_ok_and(|it| it == *shape)) {
             let shift = (bounds.x, bounds.y);
             return Ok((shift != (0, 0)).then_some(Flight { phases, shift, bounds: all }));
-        } else if phases.len() == LONGEST_PERIOD || cells.population() > 2 * MOST_CELLS {
+        } else if phases.len() == LONGEST_PERIOD || cells.population() > MOST_CELLS {
             break;
         }
         all = Some(bounds.union(all.unwrap_or(bounds)));

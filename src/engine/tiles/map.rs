@@ -12,9 +12,6 @@ pub(super) type TileId = u32;
 /// A tile's row and column.
 pub(super) type Key = (i64, i64);
 
-/// A district is 2 to this power of tiles on a side.
-const DISTRICT: u32 = 2;
-
 /// All that is kept for one frame.
 pub(super) struct Layer {
     /// The sheets of each tile in turn.
@@ -39,8 +36,6 @@ pub(super) struct TileMap {
     /// The cells of a tile that lie on the grid. Any others are ghosts.
     pub masks: Vec<Sheet>,
     ids: HashMap<Key, TileId>,
-    /// How many tiles each district has.
-    districts: HashMap<Key, u32>,
     /// The tile that was looked up last. The next is most often the same, or the one to its right.
     recent: TileId,
     /// Tiles that have been dropped. They are blank and linked to nothing, not even themselves.
@@ -49,10 +44,6 @@ pub(super) struct TileMap {
 
 fn beside((row, column): Key, place: usize) -> Key {
     (row + place as i64 / 3 - 1, column + place as i64 % 3 - 1)
-}
-
-fn district_of((row, column): Key) -> Key {
-    (row >> DISTRICT, column >> DISTRICT)
 }
 
 pub(super) fn area_of((row, column): Key, frame: Frame) -> Rect {
@@ -74,10 +65,24 @@ impl TileMap {
             grid,
             masks: vec![Sheet([OWN; SIDE])],
             ids: HashMap::default(),
-            districts: HashMap::default(),
             recent: 0,
             free: Vec::new(),
         }
+    }
+
+    /// Drops every tile, but keeps the memory.
+    pub(super) fn clear(&mut self) {
+        for layer in [&mut self.now, &mut self.before] {
+            layer.sheets.truncate(self.planes);
+            layer.due.truncate(8);
+            layer.due.fill(0);
+            layer.edges.truncate(1);
+        }
+        self.keys.truncate(1);
+        self.links.truncate(1);
+        self.ids.clear();
+        self.free.clear();
+        (self.frame, self.recent) = (Frame::Plain, 0);
     }
 
     /// The number of tiles that are in use.
@@ -124,13 +129,57 @@ impl TileMap {
         area_of(self.keys[id as usize], self.frame)
     }
 
-    /// Whether there may be a tile within an area. It can be wrong only by saying yes.
-    pub(super) fn has_tiles_near(&self, area: Rect) -> bool {
-        let district = |coordinate| self.frame.split(coordinate).0 >> DISTRICT;
-        (district(area.y)..=district(area.bottom())).any(|row| {
-            (district(area.x)..=district(area.right()))
-                .any(|column| self.districts.contains_key(&(row, column)))
-        })
+    /// The box around the cells of a tile.
+    #[inline]
+    pub(super) fn live_area(&self, id: TileId) -> Option<Rect> {
+        let (area, Sheet(rows)) = (self.area(id), self.occupied(id));
+        let columns = rows.iter().fold(0, |all, row| all | row) >> HALO;
+        let right = columns.checked_ilog2()?;
+        let corner = |column: u32, row: usize| (area.x + i64::from(column), area.y + row as i64);
+        Some(Rect::spanning(
+            corner(columns.trailing_zeros(), rows.iter().position(|&row| row != 0)?),
+            corner(right, rows.iter().rposition(|&row| row != 0)?),
+        ))
+    }
+
+    /// Fills `rows` with each plane of a tile's cells in turn, from the corner of their box.
+    pub(super) fn read(&self, id: TileId, live_area: Rect, rows: &mut Vec<u64>) {
+        let (left, top) = (self.frame.split(live_area.x).1, self.frame.split(live_area.y).1);
+        rows.clear();
+        for Sheet(all) in self.sheets(id) {
+            rows.extend(
+                all[top..][..live_area.height as usize].iter().map(|row| row >> (left + HALO)),
+            );
+        }
+    }
+
+    /// Whether a tile other than `except` has a cell in an area, and the work of finding that out.
+    pub(super) fn has_cells_in(&self, area: Rect, except: TileId) -> (bool, u64) {
+        let index = |coordinate| self.frame.split(coordinate).0;
+        let (rows, columns) =
+            (index(area.y)..=index(area.bottom()), index(area.x)..=index(area.right()));
+        let has_some = |id: TileId| {
+            let own = self.area(id);
+            let Some(shared) = own.intersection(area).filter(|_| id != except) else {
+                return false;
+            };
+            let [mask] = mask_of(shared, (own.x, shared.y));
+            let (top, height) = ((shared.y - own.y) as usize, shared.height as usize);
+            let rows = self.sheets(id).iter().flat_map(|sheet| &sheet.0[top..][..height]);
+            rows.fold(0, |all, row| all | row) & mask != 0
+        };
+        // Looking up a key takes as long as passing over several tiles.
+        let lookups = (area.width / SIDE as u64 + 2).saturating_mul(area.height / SIDE as u64 + 2);
+        if lookups < self.keys.len() as u64 / 4 {
+            let keys = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
+            (keys.filter_map(|key| self.ids.get(&key).copied()).any(has_some), 6 * lookups)
+        } else {
+            let is_near = |&id: &TileId| {
+                let (row, column) = self.keys[id as usize];
+                rows.contains(&row) & columns.contains(&column)
+            };
+            (self.ids().filter(is_near).any(has_some), self.keys.len() as u64)
+        }
     }
 
     /// The tile at a key, made blank and asleep if it was missing.
@@ -146,7 +195,6 @@ impl TileMap {
     fn make(&mut self, key: Key) -> TileId {
         let id = self.free.pop().unwrap_or_else(|| self.allocate());
         self.ids.insert(key, id);
-        *self.districts.entry(district_of(key)).or_default() += 1;
         self.keys[id as usize] = key;
         self.now.edges[id as usize] = self.edge_of(area_of(key, self.frame));
         self.before.edges[id as usize] = self.edge_of(area_of(key, self.frame.other()));
@@ -223,9 +271,15 @@ impl TileMap {
 
     /// As [`TileMap::wake`], for a change that no round made. Such a tile is not what its sources
     /// give, so it must be worked out again even if they stay the same.
-    pub(super) fn wake_after_edit(&mut self, id: TileId) {
-        self.wake(id, Change::ALL);
+    pub(super) fn wake_after_edit(&mut self, id: TileId, change: Change) {
+        self.wake(id, change);
         self.before.due[id as usize] = !0;
+    }
+
+    /// Takes all the cells off a tile.
+    pub(super) fn erase(&mut self, id: TileId) {
+        self.wake_after_edit(id, Change::of(&self.occupied(id)));
+        self.sheets_mut(id).fill(Sheet::BLANK);
     }
 
     /// Makes the next round work out everything afresh: all that sees a cell, and all that it must
@@ -266,23 +320,13 @@ impl TileMap {
         }
     }
 
-    /// Drops a tile with all its cells.
-    pub(super) fn drop_tile(&mut self, id: TileId) {
-        let (key, span) = (self.keys[id as usize], self.span(id));
+    fn drop_tile(&mut self, id: TileId) {
         for (place, neighbour) in
             std::mem::take(&mut self.links[id as usize]).into_iter().enumerate()
         {
             self.links[neighbour as usize][8 - place] = 0;
         }
-        for layer in [&mut self.now, &mut self.before] {
-            layer.sheets[span.clone()].fill(Sheet::BLANK);
-            layer.due[id as usize] = 0;
-        }
-        self.ids.remove(&key);
-        match self.districts.get_mut(&district_of(key)) {
-            Some(count @ 2..) => *count -= 1,
-            _ => drop(self.districts.remove(&district_of(key))),
-        }
+        self.ids.remove(&self.keys[id as usize]);
         self.free.push(id);
     }
 }

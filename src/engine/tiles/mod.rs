@@ -59,6 +59,8 @@ pub(super) struct Tiles {
     escapes: Escapes,
     /// The work at which to search for ships again.
     next_search: u64,
+    /// Whether many generations are to come, however few each call asks for.
+    is_long_run: bool,
     /// The work and the generations of the last round.
     last_round: (u64, u64),
     /// The number of tiles at which to drop the blank ones.
@@ -81,6 +83,7 @@ impl Tiles {
             next_search: FIRST_SEARCH + 4 * board.work,
             tidy_at: 3 * board.map.len() + 16,
             board,
+            is_long_run: false,
             escapes: Escapes::default(),
             last_round: (0, 1),
             threads: Threads::new(setup),
@@ -97,14 +100,28 @@ impl Tiles {
         self.max_memory.check(self.bytes() + self.bytes() / 8)
     }
 
-    fn search_for_ships(&mut self) -> Result<()> {
+    fn search_for_ships(&mut self) {
         let before = self.board.work;
-        self.tidy()?;
+        self.board.work += 20 + self.board.map.len() as u64;
         // Cells past the coordinate limit are the universe's to report, and no ship.
         self.escapes.collect(&mut self.board).ok();
-        self.next_search =
-            self.board.work + FIRST_SEARCH.max(SEARCH_SPACING * (self.board.work - before));
+        self.next_search = self.board.work + SEARCH_SPACING * (self.board.work - before);
+    }
+
+    /// Starts a long run from other cells, at an even generation. It keeps its memory and the kinds
+    /// of ship that it knows, so it looks for ships from the start.
+    pub(super) fn restart(&mut self, strips: &[Strip]) -> Result<()> {
+        self.board.clear();
+        self.escapes.ships.clear();
+        self.board.load(strips, |bytes| self.max_memory.check(bytes))?;
+        self.tidy_at = 3 * self.board.map.len() + 32;
+        (self.next_search, self.is_long_run) = (self.board.work + 1000, true);
         Ok(())
+    }
+
+    /// Whether all but the ships in flight is known to repeat.
+    pub(super) fn is_asleep(&self) -> bool {
+        self.board.time > 0 && self.board.lap().is_some()
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -128,8 +145,9 @@ impl Tiles {
 impl Rounds for Tiles {
     fn round(&mut self, generations: u64, parts: usize) -> Result<u64> {
         let may_escape = !self.board.is_bounded() && !self.board.kernel.alternates;
-        if self.board.work >= self.next_search && generations >= LONG_RUN && may_escape {
-            self.search_for_ships()?;
+        let is_worth_it = self.is_long_run || generations >= LONG_RUN;
+        if self.board.work >= self.next_search && is_worth_it && may_escape {
+            self.search_for_ships();
         } else if self.board.map.len() >= self.tidy_at || !self.max_memory.allows(self.bytes()) {
             self.tidy()?;
         }

@@ -2,7 +2,7 @@
 //!
 //! Such a ship is taken off the tiles and kept as its phases and where it was. Two things keep that
 //! true. No two ships in flight can ever meet, which is checked when one joins them. And every so
-//! often, a ship is put back if a tile lies near enough for its cells to reach it by the next time.
+//! often, a ship is put back if any cell lies near enough to reach it by the next time.
 
 use std::sync::Arc;
 
@@ -19,13 +19,21 @@ pub(super) struct Flight {
 }
 
 pub(super) struct Ship {
-    pub flight: Arc<Flight>,
+    flight: Arc<Flight>,
     /// When it was in its first phase, and where.
-    pub time: u64,
-    pub corner: Shift,
+    time: u64,
+    corner: Shift,
+    /// Nothing on the tiles can reach it until this time.
+    pub safe_until: u64,
+    /// For how many generations it was last found to be safe.
+    pub lookout: u64,
 }
 
 impl Ship {
+    pub(super) fn new(flight: Arc<Flight>, time: u64, corner: Shift) -> Ship {
+        Ship { flight, time, corner, safe_until: time, lookout: 0 }
+    }
+
     /// Its phase at a time, and the corner from which that period began.
     fn at(&self, time: u64) -> (usize, Shift) {
         let (Flight { phases, shift, .. }, (x, y)) = (&*self.flight, self.corner);

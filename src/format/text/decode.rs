@@ -34,7 +34,7 @@ const FOREIGN: [(&[u8], &str); 13] = [
 ];
 
 /// Unpacks gzip, and turns text with a byte-order mark into UTF-8.
-pub(in crate::format) fn text_of(mut input: Input<'_>) -> Result<Input<'_>> {
+pub(crate) fn text_of(mut input: Input<'_>) -> Result<Input<'_>> {
     for _ in 0..=MOST_GZIP_LAYERS {
         let start = first_bytes(&mut input)?;
         if let Some((_, name)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {

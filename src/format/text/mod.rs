@@ -4,5 +4,6 @@ mod decode;
 mod lines;
 pub(super) mod quoting;
 
-pub(super) use decode::{text_of, wait_out};
+pub(crate) use decode::text_of;
+pub(super) use decode::wait_out;
 pub(super) use lines::{Held, Line, Lines, Next, is_blank, is_invisible};

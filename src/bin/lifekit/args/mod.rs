@@ -16,6 +16,6 @@ pub use identify::IdentifyArgs;
 pub use output::OutputArgs;
 pub use picture::StillArgs;
 pub use selection::{Selection, SelectionArgs, WhereArgs};
-pub use source::SourceArgs;
+pub use source::{SourceArgs, folder};
 pub use target::Target;
 pub use transform::{TransformArgs, join_crop};

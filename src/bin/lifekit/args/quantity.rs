@@ -1,6 +1,7 @@
 //! Numbers as people type them.
 
 use std::num::NonZeroU64;
+use std::time::Duration;
 
 /// Parses a count such as `5206`, `1_000`, `1e6`, `2.5e9` or `2^40`.
 pub fn count(text: &str) -> Result<u64, String> {
@@ -39,6 +40,13 @@ pub fn size(text: &str) -> Result<u64, String> {
         None => None,
     }
     .ok_or_else(|| "expected a size such as 500M or 2G".into())
+}
+
+/// Parses a time such as `90s`, `10m` or `1h 30m`. A bare number could be any of these.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    // To humantime, `10M` is ten months.
+    humantime::parse_duration(&text.to_lowercase())
+        .map_err(|_| "expected a time with its unit, such as 90s, 10m, 2h or 7d".into())
 }
 
 /// A decimal times `unit`, rounded down, and whether that was exact.

@@ -48,9 +48,9 @@ pub struct SourceArgs {
 }
 
 impl SourceArgs {
-    /// For a command that only looks up names.
-    pub fn with_libraries(library: Vec<PathBuf>) -> SourceArgs {
-        SourceArgs { library, ..SourceArgs::default() }
+    /// For a command that reads no patterns, and only looks up rules and names.
+    pub fn for_lookups(rules: Vec<PathBuf>, library: Vec<PathBuf>) -> SourceArgs {
+        SourceArgs { rules, library, ..SourceArgs::default() }
     }
 
     /// The same without `-p`.
@@ -77,8 +77,11 @@ impl SourceArgs {
 
     /// `--rule`, for a pattern that has no file. Its rule file may be in the current folder.
     pub fn rule(&self) -> Option<Rule> {
-        let folders = [vec![PathBuf::new()], self.rule_folders()].concat();
-        self.rule.as_ref().map(|rule| rule.look_up(&folders))
+        self.rule.as_ref().map(|rule| self.look_up(rule))
+    }
+
+    pub fn look_up(&self, rule: &Rule) -> Rule {
+        rule.look_up(&[vec![PathBuf::new()], self.rule_folders()].concat())
     }
 
     pub fn limits(&self) -> Limits {
@@ -96,7 +99,7 @@ fn paths_in(variable: &str) -> Vec<PathBuf> {
     std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
 }
 
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text))
         .filter(|path| path.is_dir())
         .ok_or("expected a folder that holds rule files")

@@ -51,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let known = Sources::new(&SourceArgs::with_libraries(args.library)).known()?;
+    let known = Sources::new(&SourceArgs::for_lookups(Vec::new(), args.library)).known()?;
     let mut items: Vec<Item> = known.into_iter().map(Item::named).collect();
     let (whole, options): (Catalog, _) =
         (items.iter().map(|item| item.pattern.clone()).collect(), IdentifyOptions::default());

@@ -8,6 +8,7 @@ mod find;
 mod inspect;
 mod list;
 mod run;
+mod search;
 mod split;
 mod view;
 
@@ -29,7 +30,8 @@ Examples:
   lifekit inspect --period x.rle
   lifekit run acorn -g 5206
   lifekit view gosper
-  lifekit diff a.rle b.rle";
+  lifekit diff a.rle b.rle
+  lifekit search --time 1m";
 
 /// Convert, identify, run and view Game of Life patterns
 #[derive(Parser)]
@@ -57,6 +59,8 @@ enum Command {
     Split(split::Args),
     /// Say where one pattern is within others, or replace it there
     Find(find::Args),
+    /// Count what random soups leave, and look for rare objects
+    Search(search::Args),
     /// List the patterns that are known by name
     List(list::Args),
     /// Print a completion script for a shell, or the man page
@@ -72,6 +76,7 @@ pub fn run() -> ExitCode {
         Command::Diff(args) => return diff::run(args),
         Command::Split(args) => split::run(args),
         Command::Find(args) => return find::run(args),
+        Command::Search(args) => search::run(args),
         Command::List(args) => list::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),
     };

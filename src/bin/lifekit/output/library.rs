@@ -3,18 +3,17 @@
 //! Whoever replaces one holds a lock on it from reading it until the new file is in its place.
 //! The lock is taken only when all that is to be written is at hand.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::fs::File;
+use std::io::{Read, Seek, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
 use lifekit::{Error, Format, Limits, Pattern, ReadOptions, Reader, WriteOptions, Writer};
 use same_file::Handle;
 
 use super::file::Output;
+use super::lock::{lock, rename};
 use crate::args::target::is_gzip;
-use crate::process::interrupt;
 
 /// A library of fewer bytes cannot pass any of the limits on reading one.
 const SURELY_READABLE: u64 = 4 << 20;
@@ -50,26 +49,6 @@ pub(super) fn names(path: &Path, limits: Limits) -> anyhow::Result<Vec<String>> 
     read(path, limits, |pattern| pattern.metadata.name.unwrap_or_default()).map_err(unsound)
 }
 
-/// Waits until no other process is changing the file at `path`. It is `None` if there is no file.
-pub(super) fn lock(path: &Path) -> io::Result<Option<Handle>> {
-    loop {
-        let file = match File::options().read(true).write(true).open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            file => file?,
-        };
-        // Unlike `lock`, this leaves a moment to notice Ctrl-C. Some file systems have no locks.
-        while let Err(TryLockError::WouldBlock) = file.try_lock() {
-            interrupt::check()?;
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        // Whoever had the lock before may have put another file in the place of this one.
-        let locked = Handle::from_file(file)?;
-        if Handle::from_path(path).is_ok_and(|current| current == locked) {
-            return Ok(Some(locked));
-        }
-    }
-}
-
 /// Puts a library in its place once it is known to be readable. If it `is_new`, it gives `false`
 /// instead of replacing one that another process has made meanwhile.
 pub(super) fn put_in_place(output: Output, limits: Limits, is_new: bool) -> anyhow::Result<bool> {
@@ -83,10 +62,7 @@ pub(super) fn put_in_place(output: Output, limits: Limits, is_new: bool) -> anyh
         read(&temporary, generous, drop)
             .context("it was not written, as it could not be read again")?;
     }
-    match if is_new { temporary.persist_noclobber(target) } else { temporary.persist(target) } {
-        Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        result => Ok(result.map(|()| true).map_err(|failure| failure.error)?),
-    }
+    Ok(rename(temporary, target, is_new)?)
 }
 
 /// Fails if there is a file that cannot be appended to. Otherwise it gives the file's patterns.

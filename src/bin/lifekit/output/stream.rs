@@ -6,6 +6,7 @@ use lifekit::{Film, Picture, PictureFormat, Rect, WriteOptions, Writer};
 use super::file::Output;
 use super::guard::Guard;
 use super::library;
+use super::lock::lock;
 use crate::args::{StillArgs, Target};
 use crate::input::Item;
 use crate::process::message::{self, Failure};
@@ -114,7 +115,7 @@ impl Stream {
         };
         let is_library = self.target == Target::LIBRARY;
         let replace = || {
-            let _lock = output.target().filter(|_| is_library).map(library::lock).transpose()?;
+            let _lock = output.target().filter(|_| is_library).map(lock).transpose()?;
             self.guard.iter().try_for_each(Guard::check)?;
             match is_library {
                 true => library::put_in_place(output, self.options.limits, false).map(drop),

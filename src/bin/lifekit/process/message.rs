@@ -81,6 +81,15 @@ pub fn note(text: impl Display) {
     say("note", 36, &safe(&text.to_string()));
 }
 
+/// Tells of a rare find, with the command that shows it.
+pub fn found(what: impl Display, command: impl Display) {
+    say(
+        "found",
+        32,
+        &format!("{}\n       {}", safe(&what.to_string()), safe(&command.to_string())),
+    );
+}
+
 pub fn warn(source: &str, text: impl Display) {
     say("warning", 33, &safe(&format!("{}: {text}", shortened(source))));
 }

@@ -87,6 +87,9 @@ impl Args {
     fn identify_options(&self) -> IdentifyOptions {
         let mut options = IdentifyOptions::default();
         (options.max_generations, options.engine) = (self.max_generations, self.engine.options());
+        // Guns and the like would only be slowed by the quick way, so it is kept for soups.
+        let needs_more = self.verify || self.selection.needs_identity();
+        options.census_only = self.total && !needs_more && self.sources.iter().any(is_soup);
         options
     }
 
@@ -147,7 +150,6 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if args.total || args.duplicates {
         interrupt::catch();
     }
-    let is_soup = |source: &OsString| source.as_encoded_bytes().starts_with(b"soup:");
     if args.reading.count.is_some() && !args.sources.iter().any(is_soup) {
         return Err(Usage("--count needs a source such as soup:16x16".into()).into());
     }
@@ -177,6 +179,10 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let Some(status) = interrupt::take() else { return outcome.and_then(|()| inspection.finish()) };
     message::note("interrupted; this is the result so far");
     inspection.finish().map(|_| status)
+}
+
+fn is_soup(source: &OsString) -> bool {
+    source.as_encoded_bytes().starts_with(b"soup:")
 }
 
 /// Waits until a pipe has something in it, or is closed. What it sees stays to be read.

@@ -1,0 +1,209 @@
+//! Running a pattern until it is known to have settled, or is given up.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::ash::Ash;
+use super::shapes::Shapes;
+use crate::analysis::fate::{Decomposer, Part, bounds};
+use crate::analysis::identify::look;
+use crate::analysis::identity::Identity;
+use crate::analysis::kind::Kind;
+use crate::analysis::object::Object;
+use crate::analysis::object::census::Census;
+use crate::analysis::runner::{Frame, Runner};
+use crate::engine::Dish;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::pattern::CellSet;
+
+/// The generations between two samples of the population. Most periods divide it.
+const STRIDE: u64 = 120;
+/// A pattern is taken to grow for ever once it has more cells than this, or once it is still
+/// active and what is no ship lies this far apart.
+pub(super) const MOST_CELLS: u64 = 1 << 17;
+const WIDEST: u64 = 4096;
+/// A run also ends when its cells times its generations come to this, or to an eighth for a wide range.
+const MOST_EFFORT: u64 = 1 << 32;
+/// The samples for which a population must repeat before a longer period is sought.
+const LONG_REPEAT: usize = 16;
+
+/// What a pattern leaves.
+#[derive(Default)]
+pub(crate) struct Remains {
+    /// The objects, in lots that are shared with other patterns.
+    pub(super) lots: Vec<Rc<Census>>,
+    /// Catagolue's codes for what does not settle, or is too large to name.
+    pub codes: Vec<String>,
+    /// The generation from which it has settled, if that was asked for.
+    pub settles_at: Option<u64>,
+}
+
+impl Remains {
+    /// Each object with a count. One may come several times.
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &(Object, u64)> {
+        self.lots.iter().flat_map(|lot| lot.iter())
+    }
+}
+
+/// How a run ended.
+pub(super) enum End {
+    Ash(Ash),
+    /// It has settled, into something that only the careful analysis could find.
+    Identified(Box<Identity>),
+    /// It has not settled by this frame.
+    Open(Frame),
+}
+
+pub(super) struct Follower {
+    dish: Dish,
+    pub shapes: Shapes,
+    /// The populations of the last run, a stride apart from its start.
+    pub populations: Vec<u64>,
+    /// Each three populations in a row that the run has had.
+    seen: HashSet<[u64; 3]>,
+    /// The last frame of the run before the time that was asked for, unless that is its start.
+    kept: Option<Frame>,
+}
+
+impl Follower {
+    pub(super) fn new(dish: Dish) -> Follower {
+        let (shapes, populations, seen, kept) = Default::default();
+        Follower { dish, shapes, populations, seen, kept }
+    }
+
+    /// Runs from an even generation, which counts as time 0, and not far past `horizon`.
+    /// [`Follower::settles_at`] is quick for ash that took `of_note` generations or more.
+    pub(super) fn follow(
+        &mut self,
+        runner: &Runner,
+        start: &CellSet,
+        horizon: u64,
+        of_note: u64,
+    ) -> Result<End> {
+        // A wide range makes a pattern grow that much faster.
+        let stride = (STRIDE / runner.range).max(1).next_multiple_of(2);
+        self.dish.load(start)?;
+        (self.kept, self.populations) = (None, vec![start.population() as u64]);
+        self.seen.clear();
+        let (mut time, mut effort, mut repeats) = (0, 0, 0);
+        let (mut next_proof, mut pause, mut is_identified) = (0, stride, false);
+        loop {
+            self.dish.advance(stride)?;
+            time += stride;
+            let population = self.dish.population();
+            runner.spend(population * stride / 16)?;
+            effort += population * stride * if runner.range > 1 { 8 } else { 1 };
+            repeats = if self.note(population) { repeats + 1 } else { 0 };
+            if population > MOST_CELLS {
+                return Ok(End::Open(self.frame(time)?));
+            } else if time < of_note && of_note <= time + stride {
+                self.kept = Some(self.frame(time)?);
+            }
+            let is_over = time >= horizon || effort > MOST_EFFORT;
+            let is_stuck = !is_identified && repeats >= LONG_REPEAT.max(self.populations.len() / 2);
+            if is_over || is_stuck || time >= next_proof && (repeats > 0 || self.dish.is_asleep()) {
+                let frame = self.frame(time)?;
+                let ash = Ash::of(runner, &mut self.shapes, &frame)?;
+                if ash.is_final(runner) {
+                    return Ok(End::Ash(ash));
+                }
+                (next_proof, pause) = (time + pause, pause.saturating_mul(2).min(horizon));
+            }
+            if is_stuck || is_over && !is_identified && !self.is_rising() {
+                let identity =
+                    look(&runner.afresh(), Frame { cells: start.clone(), time: 0 }, None)?;
+                if identity.kind != Kind::Unknown && !identity.kind.grows() {
+                    return Ok(End::Identified(identity.into()));
+                }
+                is_identified = true;
+            }
+            let is_checkpoint = (time / stride).is_power_of_two() && time * runner.range >= WIDEST;
+            if is_over || is_checkpoint && is_spreading(runner, &self.frame(time)?)? {
+                return Ok(End::Open(self.frame(time)?));
+            }
+        }
+    }
+
+    /// Notes a population, and says whether the last three have come in a row before.
+    fn note(&mut self, population: u64) -> bool {
+        self.populations.push(population);
+        self.populations.last_chunk().is_some_and(|&last| !self.seen.insert(last))
+    }
+
+    fn frame(&self, time: u64) -> Result<Frame> {
+        Ok(Frame { cells: self.dish.cells()?, time })
+    }
+
+    /// Whether the population has set a record in the last third of the run.
+    fn is_rising(&self) -> bool {
+        let (early, late) = self.populations.split_at(self.populations.len() * 2 / 3);
+        late.iter().max() > early.iter().max()
+    }
+
+    /// The first generation from which the last run was its ash, if that is `of_note` or later.
+    pub(super) fn settles_at(
+        &mut self,
+        start: &CellSet,
+        ash: &Ash,
+        of_note: u64,
+    ) -> Result<Option<u64>> {
+        if ash.time < of_note {
+            return Ok(None);
+        }
+        let mut before = self.kept.take().unwrap_or(Frame { cells: start.clone(), time: 0 });
+        if ash.describes(&before.cells, before.time)? {
+            return Ok((of_note == 0).then_some(0));
+        }
+        // A dish starts only from even generations, so the search is among those but for its last step.
+        let mut after = ash.time;
+        let mut next = if of_note > before.time + 2 { (of_note - 1) & !1 } else { before.time + 2 };
+        while after >= of_note && after - before.time > 2 {
+            let cells = self.evolve(&before.cells, next - before.time)?;
+            if ash.describes(&cells, next)? {
+                after = next
+            } else {
+                before = Frame { cells, time: next }
+            }
+            next = before.time.midpoint(after) & !1;
+        }
+        if after >= of_note && ash.describes(&self.evolve(&before.cells, 1)?, before.time + 1)? {
+            after -= 1;
+        }
+        Ok((after >= of_note).then_some(after))
+    }
+
+    /// What the cells of an even generation become.
+    pub(super) fn evolve(&mut self, cells: &CellSet, generations: u64) -> Result<CellSet> {
+        self.dish.load(cells)?;
+        self.dish.advance(generations)?;
+        self.dish.cells()
+    }
+
+    /// The population in each of so many generations, from an even one on.
+    pub(super) fn each_population(
+        &mut self,
+        runner: &Runner,
+        cells: &CellSet,
+        generations: usize,
+    ) -> Result<Vec<u64>> {
+        self.dish.load(cells)?;
+        let step = |_| {
+            let population = self.dish.population();
+            self.dish.advance(1)?;
+            runner.spend(population).map(|()| population)
+        };
+        (0..generations).map(step).collect()
+    }
+}
+
+/// Whether something is still active, and what is no ship has spread too far to come to rest.
+fn is_spreading(runner: &Runner, frame: &Frame) -> Result<bool> {
+    let is_wide = |area: Option<Rect>| area.is_some_and(|it| it.width.max(it.height) >= WIDEST);
+    if !is_wide(frame.cells.bounds()) {
+        return Ok(false);
+    }
+    let parts = Decomposer::default().decompose(runner, frame)?;
+    Ok(parts.iter().any(Part::is_active) && is_wide(bounds(&parts, |part| !part.is_ship())))
+}
