@@ -91,7 +91,7 @@ impl SoupSymmetry {
     }
 
     /// The cells of a soup, somewhere near the origin.
-    pub(super) fn cells(self, id: &str) -> Result<CellSet> {
+    pub(crate) fn cells(self, id: &str) -> Result<CellSet> {
         let hash = Sha256::digest(id);
         let words =
             hash.as_chunks().0.iter().map(|&bytes| u64::from_be_bytes(bytes).reverse_bits());

@@ -20,6 +20,8 @@ use crate::pattern::components::{Groups, Span, cells_of, spans, within_reach};
 const SLACKS: [u64; 3] = [2, 6, 18];
 /// With more pieces than this that do not repeat, the cells are taken to be still active.
 const MOST_UNKNOWN: usize = 32;
+/// So they are after this many rounds of joining, or a rake would take in its stream ship by ship.
+const MOST_ROUNDS: usize = 12;
 
 /// Cells that lie close together.
 struct Piece {
@@ -86,12 +88,22 @@ impl Ash {
             }
         }
         for slack in SLACKS {
-            while ash.join_neighbours(runner, shapes, slack)? {}
-            if ash.pieces.iter().all(|piece| piece.shape.is_ok()) {
+            let mut rounds = 0;
+            while ash.join_neighbours(runner, shapes, slack)? {
+                rounds += 1;
+                if rounds >= MOST_ROUNDS && !ash.repeats() {
+                    return Ok(ash);
+                }
+            }
+            if ash.repeats() {
                 break;
             }
         }
         Ok(ash)
+    }
+
+    fn repeats(&self) -> bool {
+        self.pieces.iter().all(|piece| piece.shape.is_ok())
     }
 
     /// Joins the pieces that stay close enough to affect each other, and says whether there were any.

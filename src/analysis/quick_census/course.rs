@@ -24,6 +24,8 @@ const STRIDE: u64 = 120;
 /// active and what is no ship lies this far apart.
 pub(super) const MOST_CELLS: u64 = 1 << 17;
 const WIDEST: u64 = 4096;
+/// So is one that is still active when its ships times its generations come to this, such as a rake.
+const MOST_FLIGHT: u64 = 1 << 25;
 /// A run also ends when its cells times its generations come to this, or to an eighth for a wide range.
 const MOST_EFFORT: u64 = 1 << 32;
 /// The samples for which a population must repeat before a longer period is sought.
@@ -198,12 +200,14 @@ impl Follower {
     }
 }
 
-/// Whether something is still active, and what is no ship has spread too far to come to rest.
+/// Whether something is still active, and has spread too far or made too many ships to come to rest.
 fn is_spreading(runner: &Runner, frame: &Frame) -> Result<bool> {
     let is_wide = |area: Option<Rect>| area.is_some_and(|it| it.width.max(it.height) >= WIDEST);
     if !is_wide(frame.cells.bounds()) {
         return Ok(false);
     }
     let parts = Decomposer::default().decompose(runner, frame)?;
-    Ok(parts.iter().any(Part::is_active) && is_wide(bounds(&parts, |part| !part.is_ship())))
+    let flight = parts.iter().filter(|part| part.is_ship()).count() as u64 * frame.time;
+    let has_spread = flight > MOST_FLIGHT || is_wide(bounds(&parts, |part| !part.is_ship()));
+    Ok(has_spread && parts.iter().any(Part::is_active))
 }
