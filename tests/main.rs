@@ -13,10 +13,13 @@ mod losses;
 mod parts;
 mod pictures;
 mod properties;
+#[cfg(unix)]
+mod pty;
 mod reading;
 #[cfg(unix)]
 mod recipes;
 mod rule_files;
+mod search;
 mod sets;
 mod stored;
 mod support;

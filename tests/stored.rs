@@ -1,7 +1,9 @@
 //! Files that a release wrote open whole. Each folder of `fixtures` that is named after a release
 //! holds that release's own output, and never changes.
 
-use lifekit::{Cell, CellSet, Format, Pattern, ReadOptions, Reader, Rect, WriteOptions, Writer};
+use lifekit::{
+    Cell, CellSet, Census, Format, Pattern, ReadOptions, Reader, Rect, WriteOptions, Writer,
+};
 
 use crate::support::fixture;
 
@@ -87,4 +89,12 @@ fn a_frame_and_a_rule_that_does_not_run_are_kept() {
     assert_eq!(framed.cells.bounds(), Some(Rect { x: 3, y: 2, width: 3, height: 1 }));
     let [foreign] = open("foreign-rule.toml");
     assert_eq!((foreign.rule.as_str(), foreign.cells.get(1, 1)), ("Unheard-of", 4));
+}
+
+#[test]
+fn a_census_is_written_again_as_it_was() {
+    let file = include_str!("../fixtures/0.2.0/census.json");
+    let census = Census::read(file.as_bytes()).unwrap();
+    assert_eq!((census.soups(), census.ranges().len()), (31, 2));
+    assert_eq!(serde_json::to_string(&census).unwrap(), file.trim_end());
 }

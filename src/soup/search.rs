@@ -93,7 +93,9 @@ impl SoupSearch {
             let (sender, results) = mpsc::sync_channel(4 * workers);
             for sender in vec![sender; workers] {
                 scope.spawn(move || {
-                    self.work(queue, &sender).or_else(|error| sender.send(Err(error))).ok()
+                    if let Err(error) = self.work(queue, &sender) {
+                        _ = sender.send(Err(error));
+                    }
                 });
             }
             let (mut early, mut next) = (BTreeMap::new(), range.start);

@@ -37,14 +37,25 @@ fn advance(tiles: &mut Tiles, mut generations: u64) {
     }
 }
 
+/// The generations that [`search_for_ships`] takes.
+const SEARCH: u64 = 96;
+
+/// A shape must be seen twice, and within one tile, so this looks several times.
+fn search_for_ships(tiles: &mut Tiles) {
+    for _ in 0..SEARCH / 8 {
+        (tiles.next_search, tiles.is_long_run) = (0, true);
+        advance(tiles, 8);
+    }
+}
+
 /// Runs it beside HashLife, searching for ships again and again. Gives how many were in flight.
 fn ships_in_flight(pattern: &Pattern, stretches: usize) -> Vec<usize> {
     let options = EngineOptions { engine: EngineKind::HashLife, ..EngineOptions::default() };
     let (mut tiles, mut expected) =
         (tiles(pattern, 1), Universe::with_options(pattern, &options).unwrap());
     let stretch = |_| {
-        tiles.next_search = 0;
-        advance(&mut tiles, 601);
+        search_for_ships(&mut tiles);
+        advance(&mut tiles, 601 - SEARCH);
         expected.advance(601).unwrap();
         assert_eq!(tiles.cells().unwrap(), expected.cells().unwrap());
         assert_eq!(
@@ -93,9 +104,9 @@ fn ships_meet_whether_or_not_they_have_left_the_tiles() {
 #[test]
 fn a_cell_can_be_set_on_a_ship_in_flight() {
     let mut tiles = tiles(&placed("Life", &[(GLIDER, Orientation::Identity, 0, 0)]), 1);
-    advance(&mut tiles, 8);
-    tiles.next_search = 0;
-    advance(&mut tiles, 792);
+    search_for_ships(&mut tiles);
+    advance(&mut tiles, 800 - SEARCH);
+    tiles.tidy().unwrap();
     assert_eq!((tiles.escapes.ships.len(), tiles.board.map.len()), (1, 0));
     tiles.set(201, 200, 0).unwrap();
     advance(&mut tiles, 40);

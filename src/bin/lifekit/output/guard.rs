@@ -2,14 +2,17 @@
 //!
 //! - A file that was also a source must get back every pattern in it, changed or not.
 //! - Any other library must get back an entry for every name in it.
+//! - A search's census is never replaced by patterns.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::bail;
-use lifekit::{Format, Limits, Pattern, ReadOptions, Reader};
+use lifekit::{Census, Format, Limits, Pattern, ReadOptions, Reader};
 
 use super::library;
 use crate::input::Origin;
@@ -80,6 +83,9 @@ impl Guard {
 
     /// Fails if replacing the file as it is now would lose a pattern.
     pub fn check(&self) -> anyhow::Result<()> {
+        if self.is_census() {
+            bail!("it holds the census of a search, which would be lost; --force overwrites it");
+        }
         if self.is_source && !self.has_carried_all() {
             bail!(
                 "it is both source and output, and some of its patterns would be lost; --force overwrites it"
@@ -91,6 +97,12 @@ impl Guard {
             );
         }
         Ok(())
+    }
+
+    fn is_census(&self) -> bool {
+        let could_be = matches!(Format::from_path(&self.path), None | Some(Format::Json));
+        let file = self.real.as_ref().filter(|real| could_be && real.is_file()).map(File::open);
+        matches!(file.map(|file| Census::read(BufReader::new(file?))), Some(Ok(_)))
     }
 
     fn has_carried_all(&self) -> bool {

@@ -1,0 +1,134 @@
+//! `lifekit search`, and its census files.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, lifekit};
+
+fn search(sandbox: &Sandbox, flags: &str) -> crate::support::Outcome {
+    sandbox.run(&["search"].into_iter().chain(flags.split(' ')).collect::<Vec<_>>())
+}
+
+/// The census of a search that saves nothing.
+fn census(flags: &str) -> Value {
+    search(&Sandbox::new(), &format!("{flags} --json")).json().remove(0)
+}
+
+fn stored(sandbox: &Sandbox, name: &str) -> Value {
+    serde_json::from_str(&sandbox.read(name)).unwrap()
+}
+
+#[test]
+fn the_census_is_the_sum_of_what_inspect_finds() {
+    let ids: Vec<_> = (5..25).map(|number| format!("hashsoup:D2_x:t{number}")).collect();
+    let mut sum = std::collections::BTreeMap::<String, u64>::new();
+    let mut args = vec!["inspect", "--period", "--json"];
+    args.extend(ids.iter().map(String::as_str));
+    let soups = lifekit(&args).json();
+    for (code, count) in soups.iter().filter_map(|soup| soup["census"].as_object()).flatten() {
+        *sum.entry(code.clone()).or_default() += count.as_u64().unwrap();
+    }
+    let census = census("--symmetry D2_x --root t --start 5 --count 20");
+    assert_eq!(census["census"], json!(sum));
+    let longest = soups.iter().map(|soup| soup["settles_at"].as_u64()).max().unwrap();
+    assert_eq!(census["longest"][0]["settles_at"].as_u64(), longest);
+}
+
+#[test]
+fn the_table_ends_with_the_rarest_and_how_to_see_it() {
+    insta::assert_snapshot!(search(&Sandbox::new(), "--root t --count 40").clean());
+}
+
+#[test]
+fn threads_stops_and_merges_make_no_difference() {
+    let (sandbox, whole) = (Sandbox::new(), census("--root t --count 300 --threads 1"));
+    assert_eq!(census("--root t --count 300 --threads 3"), whole);
+
+    search(&sandbox, "--root t --count 100 -o resumed.json").clean();
+    search(&sandbox, "--count 200 -o resumed.json").clean();
+    assert_eq!(stored(&sandbox, "resumed.json"), whole);
+
+    search(&sandbox, "--root t --count 7 -o a.json").clean();
+    search(&sandbox, "--root t --start 7 --count 293 -o b.json").clean();
+    for _ in 0..2 {
+        search(&sandbox, "--merge b.json a.json -o merged.json").clean();
+        assert_eq!(stored(&sandbox, "merged.json"), whole);
+    }
+    assert_eq!(sandbox.files("."), ["a.json", "b.json", "merged.json", "resumed.json"]);
+}
+
+#[test]
+fn what_would_spoil_a_census_is_refused() {
+    let sandbox = Sandbox::new();
+    search(&sandbox, "--root t --start 5 --count 9 -o life.json").clean();
+    search(&sandbox, "--root t --count 9 -o early.json").clean();
+    search(&sandbox, "--root u --count 1 --rule HighLife -o high.json").clean();
+    let before = sandbox.read("life.json");
+    sandbox.write("later.json", before.replace("\"version\":1", "\"version\":2"));
+    sandbox.write("cut.json", &before[..100]).write("glider.json", "[[1,0],[2,1]]");
+    let mut messages = [
+        "--merge life.json early.json",
+        "--merge high.json -o life.json",
+        "--merge later.json",
+        "--count 1 -o cut.json",
+        "--count 1 -o glider.json",
+        "--count 1 --symmetry D8_1 -o life.json",
+        "--count 9 --root t --start 0 -o life.json",
+        "--count 1 --rule WireWorld",
+        "--count 1 --rule B3/S23:T20,20",
+    ]
+    .map(|flags| search(&sandbox, flags).failed(1))
+    .concat();
+    messages += &sandbox.run(&["convert", "glider", "life.json"]).failed(1);
+    messages += &sandbox.run(&["convert", "life.json", "-o", "life.json"]).failed(1);
+    insta::assert_snapshot!(messages);
+    assert_eq!(sandbox.read("life.json"), before);
+    assert_eq!(sandbox.read("cut.json"), before[..100]);
+}
+
+#[test]
+fn a_symmetry_that_the_rule_lacks_gets_a_warning() {
+    let outcome = search(&Sandbox::new(), "--rule B2/S34H --symmetry C4_1 --root t --count 1");
+    assert_eq!(outcome.status, Some(0));
+    assert!(outcome.stderr.contains("does not have the symmetry C4_1"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_census_is_a_source_of_its_objects() {
+    let sandbox = Sandbox::new();
+    search(&sandbox, "--rule 23/3/3 --root t --count 30 -o census.json").clean();
+    sandbox.run(&["convert", "census.json", "-o", "finds.toml"]).clean();
+    let objects = sandbox.run(&["inspect", "finds.toml", "--period", "--json"]).json();
+    let mut codes: Vec<_> = objects.iter().map(|it| it["apgcode"].as_str().unwrap()).collect();
+    codes.sort_unstable();
+    let census = stored(&sandbox, "census.json");
+    let mut counted: Vec<_> = census["census"].as_object().unwrap().keys().collect();
+    counted.sort_unstable();
+    assert!(codes.len() > 1 && codes == counted, "{codes:?} {counted:?}");
+}
+
+#[test]
+fn two_searches_on_one_file_keep_all_their_soups() {
+    let sandbox = Sandbox::new();
+    let start = |root| {
+        let args = ["search", "--root", root, "--count", "400", "-o", "both.json"];
+        sandbox.command(&args).spawn().unwrap()
+    };
+    for child in [start("a"), start("b")] {
+        assert!(child.wait_with_output().unwrap().status.success());
+    }
+    search(&sandbox, "--root a --count 400 -o apart.json").clean();
+    search(&sandbox, "--root b --count 400 -o apart.json").clean();
+    assert_eq!(stored(&sandbox, "both.json"), stored(&sandbox, "apart.json"));
+    assert_eq!(stored(&sandbox, "both.json")["soups"], 800);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_shows_finds_and_control_c_leaves_a_true_census() {
+    let script = r#"trap : INT; "$LIFEKIT" search --root demo -o census.json; echo "status $?""#;
+    let mut terminal = crate::pty::Terminal::run(script);
+    terminal.shows("found: Pulsar").shows("lifekit view hashsoup:C1:demo979");
+    terminal.shows("a second; Ctrl-C stops").press("\x03").shows("The rarest").shows("status 130");
+    let saved = stored(&terminal.sandbox, "census.json");
+    assert_eq!(saved, census(&format!("--root demo --count {}", saved["soups"])));
+}
