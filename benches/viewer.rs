@@ -1,7 +1,8 @@
 //! Frames a second of `lifekit view` on soup, in a pseudo-terminal of 250 x 70.
 //!
 //! The soup fills a torus the size of the window. The viewer is asked for 60 frames a second, and
-//! the frames that arrive are counted, from the first to the last, by the code that ends each.
+//! the frames that arrive are counted, from the first to the last, by the code that ends each. Cells are
+//! coloured by age, in true colour, which is the most work.
 
 use std::io::Read;
 use std::time::Instant;
@@ -29,8 +30,9 @@ fn watch(style: &str, soup: &str) -> anyhow::Result<(usize, f64, usize)> {
         native_pty_system().openpty(PtySize { rows: 70, cols: 250, ..PtySize::default() })?;
     let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_lifekit"));
     command.args(["view", &format!("soup:{soup}"), "--wrap", "--style", style]);
-    command.args(["--fps", "60", "--generations", GENERATIONS]);
+    command.args(["--colour", "age", "--fps", "60", "--generations", GENERATIONS]);
     command.env("TERM", "xterm-256color");
+    command.env("COLORTERM", "truecolor");
     command.env_remove("NO_COLOR");
     let mut child = pair.slave.spawn_command(command)?;
     drop(pair.slave);

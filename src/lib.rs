@@ -44,7 +44,10 @@ pub use error::{Error, Limit, Result, SyntaxError, Warning};
 pub use format::{Archive, Format, Limits, ReadOptions, Reader, Record, WriteOptions};
 pub use geometry::{Orientation, Rect};
 pub use pattern::{Cell, CellSet, Claims, Merge, Metadata, Pattern, Raster, Transform};
-pub use picture::{Film, FilmOptions, Picture, PictureFormat, PictureOptions, Theme, write_plot};
+pub use picture::{
+    Colouring, ContactSheet, Film, FilmOptions, Palette, Picture, PictureFormat, PictureOptions,
+    Shade, Shades, Theme, Watcher, write_plot,
+};
 pub use rule::{Family, Grid, Rule, Topology};
 pub use soup::{
     Census, Ecosystem, Find, Lifespan, RareFinds, SoupRange, SoupSearch, SoupSymmetry, Tally, Total,

@@ -133,7 +133,7 @@ fn a_vast_pattern_is_scaled_down() {
     let image = png(&sandbox, "x.png");
     let (width, height) = image.size();
     assert!((1024..=2048).contains(&width) && height.abs_diff(width) <= 1);
-    assert_eq!([image.at(500, 500), image.at(500, 20)], [[0, 0, 0, 255], [255; 4]]);
+    assert!(image.at(500, 500)[0] < 180 && image.at(500, 20) == [255; 4]);
 
     let outcome =
         sandbox.run(&["convert", "o9998bo!", "y.png", "--cell-size", "9", "--margin", "0"]);
@@ -258,7 +258,9 @@ fn flags_that_make_no_sense_are_refused() {
         (2, "convert glider x.png --area 1,2,0,3"),
         (2, "run glider -g 1 --plot x.gif"),
         (2, "run glider -g 1 --plot x.png -o x.png"),
-        (1, "convert glider block -o x.png"),
+        (2, "convert glider x.png --cell-size 0"),
+        (2, "convert glider x.rle --colour age"),
+        (1, "convert glider block -o x.gif"),
         (1, "convert glider x.gif --rule JvN29"),
     ]
     .map(|(status, line)| {
@@ -266,4 +268,108 @@ fn flags_that_make_no_sense_are_refused() {
         format!("{line}\n  {}", message.lines().next().unwrap())
     });
     insta::assert_snapshot!(refusals.join("\n"));
+}
+
+fn run(sandbox: &Sandbox, line: &str) {
+    sandbox.run(&line.split(' ').collect::<Vec<_>>()).clean();
+}
+
+fn colours(image: &Image) -> usize {
+    image.pixels.iter().collect::<std::collections::HashSet<_>>().len()
+}
+
+#[test]
+fn a_flag_that_is_a_command_gets_a_tip() {
+    let message = lifekit(&["convert", "glider", "x.png", "--view", "0,0,9,9"]).failed(2);
+    assert!(message.contains("lifekit view -h") && message.contains("--area"), "{message}");
+}
+
+#[test]
+fn a_film_frames_the_action_and_not_the_gliders_that_escape() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, "convert r-pentomino a.gif --cell-size 1 --margin 0");
+    run(&sandbox, "run r-pentomino -g 4000 --frames 5 -o b.gif --cell-size 1 --margin 0");
+    for (width, height) in ["a.gif", "b.gif"].map(|name| gif(&sandbox, name).0[0].size()) {
+        assert!((109..150).contains(&width) && (51..100).contains(&height), "{width} x {height}");
+    }
+    run(&sandbox, "run glider -g 400 --frames 5 -o c.gif --cell-size 1 --margin 0");
+    assert_eq!(gif(&sandbox, "c.gif").0[0].size(), (103, 103));
+}
+
+#[test]
+fn a_loop_with_ages_or_trails_has_no_jump() {
+    let sandbox = Sandbox::new();
+    for (name, period) in [("gosper", 30), ("lwss", 4), ("pulsar", 3)] {
+        for colour in ["age", "trail"] {
+            let frames = period + 1;
+            run(&sandbox, &format!("convert {name} x.gif --colour {colour} --frames {frames}"));
+            let (frames, _) = gif(&sandbox, "x.gif");
+            assert!(frames[0] == frames[period] && colours(&frames[0]) > 2, "{name} {colour}");
+        }
+    }
+}
+
+#[test]
+fn a_still_picture_has_the_ages_and_trails_of_its_run() {
+    let (sandbox, look) = (Sandbox::new(), "--area -30,-30,60,60 --cell-size 1 --colour");
+    for colour in ["age", "trail"] {
+        run(&sandbox, &format!("run r-pentomino -g 150 -o film.gif {look} {colour}"));
+        run(&sandbox, &format!("run r-pentomino -g 150 -o still.png {look} {colour}"));
+        run(
+            &sandbox,
+            &format!("run r-pentomino -g 150 --every 25 -o all/ --to png {look} {colour}"),
+        );
+        let still = png(&sandbox, "still.png");
+        assert!(colours(&still) > 8 && still == png(&sandbox, "all/R-pentomino-150.png"));
+        assert!(gif(&sandbox, "film.gif").0[150] == still, "{colour}");
+    }
+    let unrun = sandbox.run(&["convert", "glider", "x.png", "--colour", "age"]);
+    assert!(unrun.stderr.contains("has not run"), "{}", unrun.stderr);
+}
+
+#[test]
+fn a_large_pattern_is_shaded_by_its_density() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, "convert 4o4b2o4090bo$4o4b2o$4o4b2o$4o4b2o! x.png --margin 0");
+    let image = png(&sandbox, "x.png");
+    let greys = [0, 2, 1025, 1].map(|column| image.at(column, 0)[0]);
+    assert!(greys[0] == 0 && greys.is_sorted_by(|a, b| a < b), "{greys:?}");
+}
+
+#[test]
+fn a_bounded_grid_shows_its_edge() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, "convert o! -r B3/S23:T9,5 x.png --cell-size 1");
+    let image = png(&sandbox, "x.png");
+    let inside = image.pixels.iter().filter(|&&pixel| pixel != image.at(0, 0)).count();
+    assert_eq!((image.size(), inside), ((11, 7), 9 * 5));
+    run(&sandbox, "convert o! -r B3/S23:T9000,9000 y.png --cell-size 1");
+    assert_eq!(png(&sandbox, "y.png").text(), "... .O. ...");
+}
+
+#[test]
+fn hexagonal_cells_are_drawn_as_hexagons() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, "convert 2o$obo$b2o! -r B2/S34H x.png --cell-size 8 --margin 0");
+    let svg = sandbox.run(&["convert", "o!", "-r", "B2/S34H", "--to", "svg", "--grid"]).clean();
+    insta::assert_snapshot!(png(&sandbox, "x.png").text().replace(' ', "\n") + "\n\n" + &svg);
+}
+
+#[test]
+fn several_patterns_make_a_contact_sheet() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all/a.rle", "#N <b>Bar</b>\n3o!").write("all/b.cells", "OO\nOO");
+    sandbox.write("all/c.rle", "x = 2, y = 1, rule = WireWorld\nAB!");
+    run(&sandbox, "convert all -o sheet.png");
+    let image = png(&sandbox, "sheet.png");
+    assert_eq!(image.size(), (2 * 152, 2 * 184));
+    assert_eq!([image.at(76, 76), image.at(228, 260)], [[0, 0, 0, 255], [255; 4]]);
+    assert!((142..158).any(|y| (0..152).any(|x| image.at(x, y) != [255; 4])), "it has a name");
+    run(&sandbox, "convert all -o sheet.svg");
+    let svg = sandbox.read("sheet.svg");
+    assert!(
+        ["&lt;b&gt;Bar&lt;/b&gt;", "b", "c"]
+            .iter()
+            .all(|it| svg.contains(&format!(">{it}</text>")))
+    );
 }

@@ -43,7 +43,9 @@ impl Terminal {
         command.cwd(sandbox.path(""));
         command.env("LIFEKIT", PROGRAM);
         command.env("TERM", "xterm-256color");
-        ["NO_COLOR", "LIFEKIT_PATH"].into_iter().for_each(|name| command.env_remove(name));
+        ["NO_COLOR", "COLORTERM", "LIFEKIT_PATH"]
+            .into_iter()
+            .for_each(|name| command.env_remove(name));
         let pair = native_pty_system().openpty(size(100, 30)).unwrap();
         let shell = pair.slave.spawn_command(command).unwrap();
         let (sender, output) = mpsc::channel();

@@ -86,6 +86,28 @@ mod live {
     }
 
     #[test]
+    fn a_new_file_is_started_and_saved() {
+        let mut terminal = Terminal::run("view -e new.rle");
+        terminal
+            .shows("editing")
+            .press(" l \x13")
+            .shows("saved new.rle")
+            .press("q")
+            .is_restored("status 0");
+        assert_eq!(terminal.sandbox.read("new.rle"), "#N new\nx = 2, y = 1, rule = B3/S23\n2o!\n");
+    }
+
+    #[test]
+    fn the_prompt_opens_files_and_the_panel_tells_of_them() {
+        let files = "mkdir d; echo 3o! >d/bar.rle; echo prose >d/notes.doc2";
+        let mut terminal = Terminal::run(&format!("{files}; COLORTERM=truecolor view block"));
+        terminal.shows("pop 4").press("i:open d\r").shows("period 2: Blinker");
+        terminal.press(":rule B9\r").shows("at most 8 neighbours").press("\x7f2/S\r").shows("B2/S");
+        let corner = terminal.parser.screen().cell(0, 0).unwrap().bgcolor();
+        assert_eq!(corner, vt100::Color::Rgb(0x0d, 0x11, 0x17));
+    }
+
+    #[test]
     fn a_folder_opens_in_a_list() {
         let mut terminal = Terminal::run("mkdir d; echo 3o! >d/a.rle; echo 5o! >d/b.rle; view d");
         terminal.shows("1 of 2").press("\x1b[B").shows("population 5").press("\r").shows(" b  gen");

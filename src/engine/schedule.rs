@@ -56,6 +56,10 @@ impl Schedule {
         Schedule { steps: self.steps.saturating_sub(1), ..self }
     }
 
+    pub(crate) fn end(self) -> u64 {
+        self.end
+    }
+
     pub(crate) fn count(self) -> u64 {
         self.steps.saturating_add(1)
     }

@@ -51,6 +51,14 @@ impl Raster {
         Rect { x: self.x, y: self.y, width: cells(self.width), height: cells(self.height) }
     }
 
+    pub(crate) fn zoom(&self) -> u32 {
+        self.zoom
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.pixels.chunks(self.width.max(1))
+    }
+
     pub(crate) fn paint(&mut self, strip: Strip) {
         let Strip { x, y, bits, state } = strip.within(self.area());
         for bit in ones(bits) {

@@ -3,61 +3,87 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::canvas::Canvas;
-use super::palette::Palette;
+use super::canvas::{Canvas, Squares};
+use super::hexagons::Hexagon;
+use super::indexed::Indexed;
+use super::layout::Layout;
 use crate::error::{Error, Result};
 use crate::pattern::CellSet;
 
-/// One frame as palette indexes, row by row.
-fn pixels(canvas: &Canvas, cells: &CellSet, frame: u64) -> Vec<u8> {
-    let Canvas { layout, palette, options } = canvas;
-    let ((dx, dy), frames) = options.pan.unwrap_or_default();
-    let travel = |by: i64| i128::from(by) * i128::from(frame);
-    let (raster, (hidden_x, hidden_y)) = layout.view(cells, (travel(dx), travel(dy)), frames);
-    let (cell, width) = (layout.cell, layout.width());
-    let line = if layout.has_grid { Palette::GRID } else { Palette::BACKGROUND };
-    // A panning grid gets no closing line along the right and bottom edges.
-    let is_closed = layout.has_grid && (dx, dy) == (0, 0);
+/// The next frame as the indexes of its colours, row by row.
+pub(super) fn pixels(canvas: &mut Canvas, cells: &CellSet, frame: u64) -> Vec<u8> {
+    let (squares, layout) = (canvas.squares(cells, frame.into()), &canvas.layout);
+    let is_panning = canvas.options.pan.is_some_and(|(shift, _)| shift != (0, 0));
+    match layout.hexagon {
+        Some(hexagon) => of_hexagons(layout, hexagon, &squares),
+        None => of_squares(layout, &squares, layout.has_grid && !is_panning),
+    }
+}
 
-    let mut pixels = Vec::with_capacity(width * raster.height() * cell);
-    let mut scanline = vec![0; raster.width() * cell];
-    for row in 0..raster.height() {
-        for (column, square) in scanline.chunks_exact_mut(cell).enumerate() {
-            square[cell - 1] = palette.index(raster.get(column, row));
-            if cell > 1 {
-                square.fill(square[cell - 1]);
-                square[0] = if layout.has_gap { line } else { square[0] };
-            }
+/// The colour of the line along a square's top and left. Outside a bounded grid there is none.
+fn line(layout: &Layout, square: u8) -> u8 {
+    if layout.has_grid || square == Indexed::GRID { Indexed::GRID } else { Indexed::BACKGROUND }
+}
+
+/// If it `is_closed`, a line also runs along the right and bottom of the picture.
+fn of_squares(layout: &Layout, squares: &Squares, is_closed: bool) -> Vec<u8> {
+    let (cell, (width, height), (hidden_x, hidden_y)) =
+        (layout.cell, layout.size(), squares.hidden);
+    let mut pixels = Vec::with_capacity(width * (height + cell));
+    let (mut top, mut rest) = (Vec::new(), Vec::new());
+    for (row, indexes) in squares.indexes.chunks(squares.columns).enumerate() {
+        top.clear();
+        rest.clear();
+        for &index in indexes {
+            let edge = if layout.has_gap { line(layout, index) } else { index };
+            top.resize(top.len() + cell, edge);
+            rest.push(edge);
+            rest.resize(top.len(), index);
         }
         if is_closed {
-            scanline[width - 1] = line;
+            rest[width - 1] = Indexed::GRID;
         }
         for y in if row == 0 { hidden_y } else { 0 }..cell {
-            if y == 0 && layout.has_gap {
-                pixels.resize(pixels.len() + width, line);
-            } else {
-                pixels.extend(&scanline[hidden_x..][..width]);
-            }
+            pixels.extend(&if y == 0 { &top } else { &rest }[hidden_x..][..width]);
         }
     }
-    pixels.truncate(width * layout.height());
+    pixels.truncate(width * height);
     if is_closed {
-        pixels[width * (layout.height() - 1)..].fill(line);
+        pixels[width * (height - 1)..].fill(Indexed::GRID);
     }
     pixels
 }
 
-pub(super) fn write_still(out: &mut dyn Write, canvas: &Canvas, cells: &CellSet) -> Result<()> {
-    let (layout, palette) = (&canvas.layout, &canvas.palette);
-    let mut encoder = png::Encoder::new(out, layout.width() as u32, layout.height() as u32);
+fn of_hexagons(layout: &Layout, hexagon: Hexagon, squares: &Squares) -> Vec<u8> {
+    let ((width, height), (hidden_x, hidden_y)) = (layout.size(), squares.hidden);
+    let left = hexagon.corner(0, layout.rows as i64 - 1).0 + hidden_x as i64 - hidden_y as i64 / 2;
+    let top = (hidden_y * hexagon.pitch / hexagon.width) as i64;
+    let cells = |y: i64| -> Vec<_> {
+        (left - 1..left + width as i64).map(|x| hexagon.cell_at(x, y)).collect()
+    };
+    let (mut pixels, mut above) = (Vec::with_capacity(width * height), cells(top - 1));
+    for row in (top..).take(height).map(cells) {
+        pixels.extend((1..=width).map(|x| {
+            let (index, is_edge) =
+                (squares.get(layout, row[x]), row[x] != row[x - 1] || row[x] != above[x]);
+            if is_edge && layout.has_gap { line(layout, index) } else { index }
+        }));
+        above = row;
+    }
+    pixels
+}
+
+pub(super) fn write_still(out: &mut dyn Write, mut canvas: Canvas, cells: &CellSet) -> Result<()> {
+    let (width, height) = canvas.layout.size();
+    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.colours.as_flattened());
-    if palette.is_transparent {
+    encoder.set_palette(canvas.indexed.colours.concat());
+    if canvas.palette.is_transparent() {
         encoder.set_trns(vec![0]);
     }
     // PNG filters help with smooth shades, not with palette indexes.
     encoder.set_filter(png::Filter::NoFilter);
-    finish_png(encoder, &pixels(canvas, cells, 0))
+    finish_png(encoder, &pixels(&mut canvas, cells, 0))
 }
 
 pub(super) fn finish_png(encoder: png::Encoder<impl Write>, pixels: &[u8]) -> Result<()> {
@@ -65,10 +91,14 @@ pub(super) fn finish_png(encoder: png::Encoder<impl Write>, pixels: &[u8]) -> Re
         writer.write_image_data(pixels)?;
         writer.finish()
     });
-    written.map_err(|error| match error {
+    written.map_err(png_error)
+}
+
+pub(super) fn png_error(error: png::EncodingError) -> Error {
+    match error {
         png::EncodingError::IoError(error) => error.into(),
         error => io::Error::other(error).into(),
-    })
+    }
 }
 
 fn gif_error(error: gif::EncodingError) -> Error {
@@ -80,34 +110,33 @@ fn gif_error(error: gif::EncodingError) -> Error {
 
 pub(super) fn write_film(
     out: &mut dyn Write,
-    canvas: &Canvas,
+    mut canvas: Canvas,
     frames: &mut dyn Iterator<Item = Result<CellSet>>,
 ) -> Result<()> {
-    let Canvas { layout, palette, options } = canvas;
-    let (width, height) = (layout.width(), layout.height());
+    let ((width, height), is_transparent) = (canvas.layout.size(), canvas.palette.is_transparent());
     let mut encoder =
-        gif::Encoder::new(out, width as u16, height as u16, palette.colours.as_flattened())
+        gif::Encoder::new(out, width as u16, height as u16, canvas.indexed.colours.as_flattened())
             .map_err(gif_error)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
     // In hundredths of a second. Browsers treat a delay below 2 as 10.
-    let delay = ((100.0 / options.fps).round() as u16).max(2);
+    let delay = ((100.0 / canvas.options.fps).round() as u16).max(2);
     let mut shown: Option<Vec<u8>> = None;
     for (cells, index) in frames.zip(0..) {
-        let next = pixels(canvas, &cells?, index);
+        let next = pixels(&mut canvas, &cells?, index);
         // Write only what changed, unless the background is transparent: painting over a frame
         // cannot make a pixel transparent again.
-        let (columns, rows) = match shown.filter(|_| !palette.is_transparent) {
+        let (columns, rows) = match shown.filter(|_| !is_transparent) {
             Some(shown) => changed(&shown, &next, width),
             None => (0..width, 0..height),
         };
         let patch = next.chunks(width).take(rows.end).skip(rows.start);
         let frame = gif::Frame {
             delay,
-            dispose: match palette.is_transparent {
+            dispose: match is_transparent {
                 true => gif::DisposalMethod::Background,
                 false => gif::DisposalMethod::Keep,
             },
-            transparent: palette.is_transparent.then_some(Palette::BACKGROUND),
+            transparent: is_transparent.then_some(Indexed::BACKGROUND),
             left: columns.start as u16,
             top: rows.start as u16,
             width: columns.len() as u16,

@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
 use super::options::PictureOptions;
+use super::shade::Colouring;
 use super::view::Picture;
 use crate::analysis::Identity;
 use crate::engine::{EngineOptions, Schedule, Universe};
@@ -25,6 +26,9 @@ const WAKE_GENERATIONS: u64 = 64;
 const WAKE_CELLS: u64 = 32;
 /// The most periods to wait for a wake to fill the view.
 const LONGEST_WAIT: u64 = 1 << 12;
+/// The action of a run is found from this many of its generations, and gets this much room around it.
+const ACTION_SAMPLES: u64 = 32;
+const ACTION_MARGIN: u64 = 8;
 
 /// How a film looks, and how it is made.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,7 +38,7 @@ pub struct FilmOptions {
     pub frames: Option<NonZeroU64>,
     /// The frames a second. By default from 4 to 25, so that a loop takes about two seconds.
     pub fps: Option<f64>,
-    /// The box to show, margin aside. By default, the one that holds every frame.
+    /// The box to show, margin aside. By default, the one that holds the action of every frame.
     pub area: Option<Rect>,
     /// How the frames look. The film overrides its `fps` and `pan`.
     pub picture: PictureOptions,
@@ -80,6 +84,32 @@ impl Film {
         Film::new(start.clone(), schedule, area, None, options)
     }
 
+    /// The box for a film of a run, given the box that holds all its frames. It leaves out
+    /// spaceships once they have escaped. `progress` is called as the pattern is run again.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Schedule::replay`].
+    pub fn view_of_run(
+        start: &Pattern,
+        schedule: Schedule,
+        whole: Option<Rect>,
+        options: &FilmOptions,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Rect> {
+        if options.area.is_some() || start.rule.grid().is_some() {
+            return Ok(start.rule.view_of(Rect::around([whole, start.frame])));
+        }
+        let action = |universe: &Universe| Ok(universe.pattern()?.action());
+        let samples = Schedule::in_steps(ACTION_SAMPLES, schedule.end());
+        let mut boxes = samples.replay(start, &options.engine, action, progress)?;
+        let first = start.cells.bounds();
+        let action = boxes.try_fold(first, |all, area| area.map(|it| Rect::around([all, it])))?;
+        let roomy = action.map(|it| it.widened(ACTION_MARGIN + it.width.max(it.height) / 16));
+        let shown = whole.zip(roomy).and_then(|(whole, roomy)| whole.intersection(roomy));
+        Ok(Rect::around([shown.or(whole), start.frame]).unwrap_or_default())
+    }
+
     /// `pan` is the camera's movement in one period, and the number of frames in a period.
     fn new(
         start: Pattern,
@@ -122,8 +152,9 @@ impl Film {
                 Schedule::at_most(MOST_STEPS, time + identity.period.map_or(0, |period| period - 1))
             });
             let schedule = asked.unwrap_or(story);
-            let area = Rect::around([camera.box_around(pattern, schedule)?, pattern.frame]);
-            return Ok(Film::fixed(pattern, schedule, area.unwrap_or_default(), options));
+            let whole = camera.box_around(pattern, schedule)?;
+            let area = Film::view_of_run(pattern, schedule, whole, options, camera.progress)?;
+            return Ok(Film::fixed(pattern, schedule, area, options));
         };
 
         (camera.shift, camera.period) = (identity.displacement.unwrap_or_default(), period);
@@ -135,12 +166,21 @@ impl Film {
             let reach = WAKE_CELLS.max(machine.width.max(machine.height) / 2);
             area = area.and_then(|area| area.intersection(machine.widened(reach)));
         }
-        let area = Rect::around([area, pattern.frame]).unwrap_or_default();
+        let area = start.rule.view_of(Rect::around([area, pattern.frame]));
         let view = Picture::new(options.area.unwrap_or(area), &start.rule, &options.picture).area();
         let start = camera.settled(start, view)?;
         let one_period = Schedule::in_steps(MOST_FRAMES_A_PERIOD, period).open_ended();
         let pan = (camera.shift, if asked.is_some() { period } else { one_period.count() });
-        Ok(Film::new(start, asked.unwrap_or(one_period), area, Some(pan), options))
+        let mut film = Film::new(start, asked.unwrap_or(one_period), area, Some(pan), options);
+        if options.picture.colouring != Colouring::State {
+            // What came before the loop is the loop itself, further back along its way.
+            let (periods, mut earlier) = (Picture::MEMORY.div_ceil(period), film.start.clone());
+            let back = |by: i64| by.saturating_mul(-(periods as i64));
+            earlier.translate((back(camera.shift.0), back(camera.shift.1)))?;
+            film.picture
+                .look_back(&earlier, periods * period, engine, || (camera.progress)(1, 1))?;
+        }
+        Ok(film)
     }
 
     /// The view through which the frames are drawn.

@@ -1,24 +1,32 @@
-//! PNG, GIF and SVG: still pictures, films and plots.
+//! PNG, GIF and SVG: still pictures, films, contact sheets and plots. The viewer shares the colours.
 //!
 //! ```text
-//! pattern --film--> cells --layout--> Raster --bitmap--> PNG, GIF
-//!                                        '------svg----> SVG
+//! pattern --film--> cells --shade--> Shades --canvas--> Squares --bitmap--> PNG, GIF
+//!                                                          '------svg----> SVG
 //! populations --plot--> marks --> PNG, SVG
 //! ```
 
 mod bitmap;
 mod canvas;
 mod film;
+mod hexagons;
+mod indexed;
 mod layout;
+mod lettering;
 mod options;
 mod palette;
 mod plot;
+mod shade;
+mod sheet;
 mod svg;
 mod theme;
 mod view;
 
 pub use film::{Film, FilmOptions};
 pub use options::{PictureFormat, PictureOptions};
+pub use palette::Palette;
 pub use plot::write_plot;
+pub use shade::{Colouring, Shade, Shades, Watcher};
+pub use sheet::ContactSheet;
 pub use theme::Theme;
 pub use view::Picture;

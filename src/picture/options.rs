@@ -1,5 +1,6 @@
 //! The formats of pictures, and how they look.
 
+use super::shade::Colouring;
 use super::theme::Theme;
 
 /// A format for pictures.
@@ -40,6 +41,8 @@ pub struct PictureOptions {
     pub grid: bool,
     /// The colours.
     pub theme: Theme,
+    /// What the colours tell. Ages and trails need a film, or [`Picture::look_back`](crate::Picture::look_back).
+    pub colouring: Colouring,
     /// Red, green and blue for the states from 1 up, in place of the theme's.
     pub colours: Vec<[u8; 3]>,
     /// The limit on the longer side in pixels if `cell_size` is not set; 2048 by default. A pattern
@@ -62,6 +65,7 @@ impl Default for PictureOptions {
             margin: None,
             grid: false,
             theme: Theme::default(),
+            colouring: Colouring::default(),
             colours: Vec::new(),
             max_side: 2048,
             fps: 10.0,

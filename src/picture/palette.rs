@@ -1,68 +1,93 @@
-//! The colour of each state of a rule.
+//! The colour of each state of a rule, and of each shade.
 
-use super::options::PictureOptions;
-use super::theme::{Rgb, blend, rgb};
+use super::shade::{Colouring, LEVELS, Shade};
+use super::theme::{Rgb, Theme, along, blend, rgb};
 use crate::rule::{Family, Rule};
 
-/// The indexed colours of a picture.
+/// How far the sparsest pixel fades, which must leave a lone glider visible.
+const FAINTEST: f64 = 0.7;
+
+/// The colours of a rule's cells under a theme, as red, green and blue. A rule file's own come first.
+///
+/// ```
+/// use lifekit::{Colouring, Palette, Rule, Shade, Theme};
+///
+/// let palette = Palette::new(&Rule::life(), Theme::Light, Colouring::State);
+/// assert_eq!([0, 1].map(|state| palette.colour(Shade::of(state))), [[255; 3], [0; 3]]);
+/// ```
 #[derive(Clone, Debug)]
-pub(super) struct Palette {
-    /// The background, the grid lines, and then the states from 1 up.
-    pub colours: Vec<Rgb>,
-    /// What the rule calls the state of each colour.
-    pub names: Vec<Option<String>>,
-    pub is_transparent: bool,
+pub struct Palette {
+    /// From state 0, the background.
+    pub(super) states: Vec<Rgb>,
+    pub(super) grid: Rgb,
+    pub(super) rule: Rule,
+    theme: Theme,
+    pub(super) colouring: Colouring,
 }
 
 impl Palette {
-    pub(super) const BACKGROUND: u8 = 0;
-    pub(super) const GRID: u8 = 1;
-
-    pub(super) fn new(rule: &Rule, options: &PictureOptions) -> Palette {
-        let theme = options.theme.colours();
-        let own_background = rule.colour_of(0).filter(|_| theme.background.is_some());
-        let background = own_background.or(theme.background).unwrap_or([255; 3]);
+    /// The palette for shades that were made with this colouring.
+    pub fn new(rule: &Rule, theme: Theme, colouring: Colouring) -> Palette {
+        let colours = theme.colours();
+        let own_background = rule.colour_of(0).filter(|_| colours.background.is_some());
+        let background = own_background.or(colours.background).unwrap_or([255; 3]);
         let own = |state: usize| {
             let colour = rule.colour_of(u8::try_from(state).ok()?)?;
             // A rule's colours may have been chosen for another background, and vanish on this one.
             let vanishes =
                 own_background.is_none() && (0..3).all(|i| colour[i].abs_diff(background[i]) < 48);
-            Some(if vanishes { blend(colour, theme.text, 0.4) } else { colour })
+            Some(if vanishes { blend(colour, colours.text, 0.4) } else { colour })
         };
-        let of_state = |state: usize| match (state, rule.family()) {
+        let usual = |state: usize| match (state, rule.family()) {
             (1, _) if own_background.is_some() => contrasting(background),
-            (1, _) => theme.live,
-            (2..7, Some(Family::History | Family::Super)) => theme.history[state - 2],
-            (_, Some(Family::Generations(states))) if state < states.into() => {
-                let age = 2.0 * (state - 2) as f64 / f64::from((states - 3).max(1));
-                let stop = usize::from(age > 1.0);
-                blend(theme.dying[stop], theme.dying[stop + 1], age - stop as f64)
+            (1, _) => colours.live,
+            (2..7, Some(Family::History | Family::Super)) => colours.history[state - 2],
+            (_, Some(Family::Generations(states))) => {
+                along(&colours.dying, (state - 2) as f64 / f64::from((states - 3).max(1)))
             }
             _ => distinct(state),
         };
-        let states = usize::from(rule.states().unwrap_or(256)).max(options.colours.len() + 1);
-        let states = (1..states).map(|state| {
-            options
-                .colours
-                .get(state - 1)
-                .copied()
-                .or_else(|| own(state))
-                .unwrap_or_else(|| of_state(state))
-        });
-        let grid = own_background.map_or(theme.grid, |own| blend(own, contrasting(own), 0.15));
-        let first = [background, grid];
-        let names = (1..=255).map(|state| rule.name_of(state).map(str::to_owned));
-        let names = [None, None].into_iter().chain(names).collect();
-        let colours = first.into_iter().chain(states).take(256).collect();
-        Palette { colours, names, is_transparent: theme.background.is_none() }
+        let states = 1..usize::from(rule.states().unwrap_or(256));
+        let states = states.map(|state| own(state).unwrap_or_else(|| usual(state)));
+        Palette {
+            states: std::iter::once(background).chain(states).collect(),
+            grid: own_background.map_or(colours.grid, |own| blend(own, contrasting(own), 0.15)),
+            rule: rule.clone(),
+            theme,
+            colouring,
+        }
     }
 
-    /// The palette index of a state. States beyond the palette's end share its last colour.
-    pub(super) fn index(&self, state: u8) -> u8 {
-        match state {
-            0 => Palette::BACKGROUND,
-            _ => (usize::from(state) + 1).min(self.colours.len() - 1) as u8,
+    /// Gives the states from 1 up these colours instead.
+    pub(super) fn override_with(&mut self, colours: &[Rgb]) {
+        let replaced = 1..self.states.len().min(colours.len() + 1);
+        self.states.splice(replaced, colours.iter().copied().take(255));
+    }
+
+    /// The colour of grid lines, and of what lies outside a bounded grid.
+    pub fn grid(&self) -> [u8; 3] {
+        self.grid
+    }
+
+    /// The colour of a pixel. A state that the rule does not have gets that of its last.
+    pub fn colour(&self, Shade { state, level }: Shade) -> [u8; 3] {
+        let own = self.states[usize::from(state).min(self.states.len() - 1)];
+        let (theme, share) = (self.theme.colours(), f64::from(level) / f64::from(LEVELS - 1));
+        let faded = if self.is_transparent() { self.grid } else { self.states[0] };
+        match (state, level) {
+            (0, 0) => own,
+            (0, _) => blend(theme.trail, faded, f64::from(level - 1) / f64::from(LEVELS - 1)),
+            _ if self.shows_age_of(state) => along(&theme.ages, share),
+            _ => blend(own, faded, FAINTEST * share * share.sqrt()),
         }
+    }
+
+    pub(super) fn shows_age_of(&self, state: u8) -> bool {
+        self.colouring == Colouring::Age && self.rule.is_alive(state)
+    }
+
+    pub(super) fn is_transparent(&self) -> bool {
+        self.theme.colours().background.is_none()
     }
 }
 
@@ -81,29 +106,15 @@ fn distinct(state: usize) -> Rgb {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use super::*;
-    use crate::picture::Theme;
 
     #[test]
-    fn every_state_has_its_own_colour() {
-        for theme in [Theme::Light, Theme::Dark, Theme::Transparent] {
-            for (rule, states) in [
-                ("Life", 2),
-                ("/2/3", 3),
-                ("345/2/48", 48),
-                ("LifeHistory", 7),
-                ("WireWorld", 4),
-                ("LifeSuper", 26),
-                ("JvN29", 255),
-            ] {
-                let options = PictureOptions { theme, ..PictureOptions::default() };
-                let palette = Palette::new(&Rule::new(rule), &options);
-                let colour = |state| palette.colours[usize::from(palette.index(state))];
-                let colours: BTreeSet<Rgb> = (0..states).map(colour).collect();
-                assert_eq!(colours.len(), usize::from(states), "{rule} in {theme:?}");
-            }
+    fn dying_cells_fade_smoothly_however_many_their_states() {
+        let rule = Rule::new("345/2/60");
+        for theme in [Theme::Light, Theme::Dark] {
+            let Palette { states, .. } = Palette::new(&rule, theme, Colouring::State);
+            let is_near = |pair: &[Rgb]| (0..3).all(|i| pair[0][i].abs_diff(pair[1][i]) < 8);
+            assert!(states[2..].windows(2).all(|pair| is_near(pair) && pair[0] != pair[1]));
         }
     }
 }

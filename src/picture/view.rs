@@ -1,16 +1,17 @@
 //! A view of the plane, written in any format.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 
 use super::canvas::Canvas;
-use super::layout::Layout;
 use super::options::{PictureFormat, PictureOptions};
-use super::palette::Palette;
+use super::shade::{Colouring, MEMORY};
 use super::{bitmap, svg};
+use crate::engine::{EngineOptions, Universe};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::output_limit::within_limit;
-use crate::pattern::CellSet;
+use crate::pattern::{CellSet, Pattern};
 use crate::rule::Rule;
 
 /// A view of a part of the plane, through which cells are drawn. The same cells always give the
@@ -33,18 +34,47 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// The frames after which a cell looks as old as any, and a trail has gone.
+    pub const MEMORY: u64 = MEMORY as u64;
+
     /// A view of `area` and a margin, with colours for the states of `rule`.
     ///
     /// A cell size that would make it more than 32,768 pixels long, or more than 2^27 in all, is
     /// reduced.
     pub fn new(area: Rect, rule: &Rule, options: &PictureOptions) -> Picture {
-        let (layout, palette) = (Layout::new(area, options), Palette::new(rule, options));
-        Picture { canvas: Canvas { layout, palette, options: options.clone() } }
+        Picture { canvas: Canvas::new(area, rule, options) }
+    }
+
+    /// Runs an `earlier` pattern for the generations up to the one that will be drawn, so that its
+    /// cells have ages and trails. Only the last [`Picture::MEMORY`] make a difference.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::with_options`] and [`Universe::advance_with`].
+    pub fn look_back(
+        &mut self,
+        earlier: &Pattern,
+        generations: u64,
+        engine: &EngineOptions,
+        mut progress: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<()> {
+        if self.canvas.options.colouring == Colouring::State {
+            return Ok(());
+        }
+        let (mut universe, seen) =
+            (Universe::with_options(earlier, engine)?, generations.min(Picture::MEMORY));
+        universe.advance_with(generations - seen, |_| progress())?;
+        for frame in -i128::from(seen)..0 {
+            self.canvas.squares(&universe.cells()?, frame);
+            universe.advance_with(1, |_| progress())?;
+        }
+        Ok(())
     }
 
     /// The cells in view, margin included.
     pub fn area(&self) -> Rect {
-        self.canvas.layout.area
+        let layout = &self.canvas.layout;
+        layout.hexagon.map_or(layout.area, |_| layout.view((0, 0), 1).0.area())
     }
 
     /// The pixels along the side of a cell: less than 1 if the picture is scaled down.
@@ -59,9 +89,9 @@ impl Picture {
     /// If writing fails or passes the output limit.
     pub fn write(&self, out: impl Write, format: PictureFormat, cells: &CellSet) -> Result<()> {
         within_limit(out, self.canvas.options.max_output, |out| match format {
-            PictureFormat::Png => bitmap::write_still(out, &self.canvas, cells),
+            PictureFormat::Png => bitmap::write_still(out, self.canvas.clone(), cells),
             PictureFormat::Gif => self.write_film(out, [Ok(cells.clone())]),
-            PictureFormat::Svg => Ok(svg::write_still(out, &self.canvas, cells)?),
+            PictureFormat::Svg => Ok(svg::write_still(out, self.canvas.clone(), cells)?),
         })
     }
 
@@ -76,7 +106,7 @@ impl Picture {
         frames: impl IntoIterator<Item = Result<CellSet>>,
     ) -> Result<()> {
         within_limit(out, self.canvas.options.max_output, |out| {
-            bitmap::write_film(out, &self.canvas, &mut frames.into_iter())
+            bitmap::write_film(out, self.canvas.clone(), &mut frames.into_iter())
         })
     }
 }

@@ -26,7 +26,7 @@ pub(crate) use family::WALL;
 pub use grid::{Grid, Topology};
 
 use crate::error::{Error, Result};
-use crate::geometry::{Orientation, Shift};
+use crate::geometry::{Orientation, Rect, Shift};
 use file::{Appearance, RuleFile};
 use notation::life_like::NOT_A_RULE;
 use places::Places;
@@ -369,6 +369,32 @@ impl Rule {
     /// Whether even and odd generations follow different tables, as they do under B0 without S8.
     pub fn alternates(&self) -> bool {
         self.automaton().is_some_and(Automaton::alternates)
+    }
+
+    /// Whether its cells are hexagons, each row half a cell to the left of the one above.
+    pub fn is_hexagonal(&self) -> bool {
+        self.lattice() == Lattice::Hexagonal
+    }
+
+    /// The names of the rules that are built in.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        registry::names()
+    }
+
+    /// The box to draw for cells that lie in `area`. It takes in the edges of a bounded grid, unless
+    /// the cells would be lost in it.
+    pub fn view_of(&self, area: Option<Rect>) -> Rect {
+        const ALWAYS_SHOWN: u64 = 256;
+        let Some(grid) = self.grid().map(Grid::area) else { return area.unwrap_or_default() };
+        let mut view = area.unwrap_or_default();
+        let longest = view.width.max(view.height).saturating_mul(4).max(ALWAYS_SHOWN);
+        if grid.width <= longest {
+            (view.x, view.width) = (grid.x, grid.width);
+        }
+        if grid.height <= longest {
+            (view.y, view.height) = (grid.y, grid.height);
+        }
+        area.map_or(view, |area| area.union(view))
     }
 
     pub(crate) fn lattice(&self) -> Lattice {

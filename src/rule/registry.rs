@@ -15,6 +15,10 @@ fn entries() -> impl Iterator<Item = (&'static str, &'static str)> {
     rules.flat_map(|(spelling, names)| names.split(", ").map(move |name| (name, spelling)))
 }
 
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    entries().map(|(name, _)| name).chain(["WireWorld"])
+}
+
 fn key_of(name: &str) -> String {
     let name = name.replace(' ', "").to_lowercase();
     // One mark between two words is ignored. Any other is part of the name, as in `Conway--`.

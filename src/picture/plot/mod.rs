@@ -73,7 +73,7 @@ fn marks(title: &str, populations: &[(u64, u128)], theme: Theme) -> Vec<Mark> {
         is_upright,
         colour: colours.text,
     };
-    let length = |text: &str| (text.chars().count() * paint::LETTER_WIDTH) as f64;
+    let length = |text: &str| (text.chars().count() * super::lettering::LETTER_WIDTH) as f64;
 
     // The 0.5 puts one-pixel lines on pixel centres, where they are sharp.
     let (top, bottom) = (2.0 * SPACE + 0.5, HEIGHT as f64 - 3.0 * SPACE + 0.5);
@@ -82,7 +82,7 @@ fn marks(title: &str, populations: &[(u64, u128)], theme: Theme) -> Vec<Mark> {
     let widest = upward.ticks.iter().map(|(_, label)| length(label)).fold(0.0, f64::max);
     let (left, right) = (2.5 * SPACE + widest + 0.5, WIDTH as f64 - 2.0 * SPACE + 0.5);
     let generation = |point: Option<&(u64, u128)>| point.map_or(0, |point| point.0.into());
-    let letters = (right - left) as usize / paint::LETTER_WIDTH;
+    let letters = (right - left) as usize / super::lettering::LETTER_WIDTH;
     let across =
         Axis::new(generation(populations.first()), generation(populations.last()), letters);
     let x = |generation| left + (right - left) * across.share(generation);

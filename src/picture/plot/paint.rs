@@ -2,16 +2,11 @@
 
 use std::io::Write;
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
-
 use super::{HEIGHT, Mark, Point, WIDTH};
 use crate::error::Result;
 use crate::picture::bitmap::finish_png;
-use crate::picture::theme::{Rgb, blend};
-
-const WEIGHT: FontWeight = FontWeight::Regular;
-const SIZE: RasterHeight = RasterHeight::Size16;
-pub(super) const LETTER_WIDTH: usize = get_raster_width(WEIGHT, SIZE);
+use crate::picture::lettering;
+use crate::picture::theme::Rgb;
 
 pub(super) fn write_png(out: impl Write, marks: &[Mark], background: Option<Rgb>) -> Result<()> {
     let blank = background.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]);
@@ -25,10 +20,7 @@ pub(super) fn write_png(out: impl Write, marks: &[Mark], background: Option<Rgb>
             Mark::Text { text, centre, is_upright, .. } => ink.write(text, *centre, *is_upright),
         }
         for (place, cover) in std::mem::take(&mut ink.0) {
-            let [red, green, blue, alpha] = pixels[place];
-            let alpha = cover + (1.0 - cover) * f64::from(alpha) / 255.0;
-            let [red, green, blue] = blend([red, green, blue], *colour, cover / alpha);
-            pixels[place] = [red, green, blue, (255.0 * alpha).round() as u8];
+            pixels[place] = lettering::covered(pixels[place], *colour, cover);
         }
     }
     let mut encoder = png::Encoder::new(out, WIDTH as u32, HEIGHT as u32);
@@ -63,17 +55,10 @@ impl Ink {
     }
 
     fn write(&mut self, text: &str, centre: Point, is_upright: bool) {
-        let glyph = |letter| get_raster(letter, WEIGHT, SIZE);
-        let glyphs = text.chars().filter_map(|letter| glyph(letter).or_else(|| glyph('?')));
         let (x, y) = (centre.0 as i64, centre.1 as i64);
-        let start = -((text.chars().count() * LETTER_WIDTH / 2) as i64);
-        for (glyph, left) in glyphs.zip((start..).step_by(LETTER_WIDTH)) {
-            for (row, down) in glyph.rows().zip(-(SIZE.val() as i64) / 2..) {
-                for (&shade, along) in row.iter().zip(left..) {
-                    let (dx, dy) = if is_upright { (down, -along) } else { (along, down) };
-                    self.cover(x + dx, y + dy, f64::from(shade) / 255.0);
-                }
-            }
-        }
+        lettering::write(text, |along, down, share| {
+            let (dx, dy) = if is_upright { (down, -along) } else { (along, down) };
+            self.cover(x + dx, y + dy, share);
+        });
     }
 }

@@ -14,8 +14,11 @@ mod transform;
 pub use engine::EngineArgs;
 pub use identify::IdentifyArgs;
 pub use output::OutputArgs;
-pub use picture::StillArgs;
+pub use picture::{ColouringName, PictureArgs, StillArgs};
 pub use selection::{Selection, SelectionArgs, WhereArgs};
-pub use source::{SourceArgs, folder};
+pub use source::{SourceArgs, density, folder};
 pub use target::Target;
 pub use transform::{TransformArgs, join_crop};
+
+/// The layout of a command's help, which leads with what most people need.
+pub const EXAMPLES_FIRST: &str = "{about}\n\n{usage-heading} {usage}{after-help}\n\n{all-args}";

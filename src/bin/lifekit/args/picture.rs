@@ -3,7 +3,9 @@
 use std::num::{NonZeroU32, NonZeroU64};
 
 use clap::ValueEnum;
-use lifekit::{EngineOptions, FilmOptions, Limits, Picture, PictureOptions, Rect, Theme};
+use lifekit::{
+    Colouring, EngineOptions, FilmOptions, Limits, Pattern, Picture, PictureOptions, Rect, Theme,
+};
 
 use super::target::Target;
 use super::{places, quantity};
@@ -16,23 +18,40 @@ enum ThemeName {
     Transparent,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ColouringName {
+    State,
+    Age,
+    Trail,
+}
+
+impl From<ColouringName> for Colouring {
+    fn from(name: ColouringName) -> Colouring {
+        match name {
+            ColouringName::State => Colouring::State,
+            ColouringName::Age => Colouring::Age,
+            ColouringName::Trail => Colouring::Trail,
+        }
+    }
+}
+
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct StillArgs {
     /// The side of a cell in pixels [default: up to 16, and less for a large pattern]
-    #[arg(long, value_name = "PIXELS")]
+    #[arg(long, value_name = "PIXELS", value_parser = cell_size)]
     cell_size: Option<NonZeroU32>,
     /// Draw lines between the cells
     #[arg(long)]
     grid: bool,
     /// The blank cells on each side [default: 1, and more for a large pattern]
-    #[arg(long, value_name = "CELLS", value_parser = quantity::count)]
+    #[arg(long, hide_short_help = true, value_name = "CELLS", value_parser = quantity::count)]
     margin: Option<u64>,
     /// The colours [default: light]
     #[arg(long, value_enum)]
     theme: Option<ThemeName>,
     /// Show just this box of the plane; what lies outside still evolves
-    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = places::rect)]
+    #[arg(long, hide_short_help = true, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = places::rect)]
     pub area: Option<Rect>,
 }
 
@@ -40,12 +59,19 @@ pub struct StillArgs {
 pub struct PictureArgs {
     #[command(flatten)]
     pub still: StillArgs,
+    /// Colour cells by their state or their age, or give them fading trails [default: state]
+    #[arg(long, alias = "color", value_enum, value_name = "BY", help_heading = "Pictures")]
+    colour: Option<ColouringName>,
     /// The number of frames of a GIF [default: one period, or the whole run]
-    #[arg(long, value_name = "N", value_parser = quantity::positive_count, help_heading = "Pictures")]
+    #[arg(long, hide_short_help = true, value_name = "N", value_parser = quantity::positive_count, help_heading = "Pictures")]
     pub frames: Option<NonZeroU64>,
     /// The frames a second of a GIF, up to 50 [default: from 4 to 25, faster for a longer film]
     #[arg(long, value_parser = fps, help_heading = "Pictures")]
     pub fps: Option<f64>,
+}
+
+fn cell_size(text: &str) -> Result<NonZeroU32, &'static str> {
+    text.parse().or(Err("expected the side of a cell in whole pixels, 1 or more, such as 8"))
 }
 
 fn fps(text: &str) -> Result<f64, &'static str> {
@@ -64,13 +90,29 @@ impl PictureArgs {
         if target != Some(Target::GIF) {
             refuse_any(&[("frames", self.frames.is_some()), ("fps", self.fps.is_some())], "a GIF")?;
         }
-        self.still.check(matches!(target, Some(Target::Picture(_))), has_plot)
+        let has_picture = matches!(target, Some(Target::Picture(_)));
+        refuse_any(&[("colour", self.colour.is_some() && !has_picture)], "a PNG, GIF or SVG")?;
+        self.still.check(has_picture, has_plot)
+    }
+
+    pub fn options(&self, limits: Limits) -> PictureOptions {
+        let mut options = self.still.options(limits);
+        options.colouring = self.colour.map(Colouring::from).unwrap_or_default();
+        options
+    }
+
+    /// The view for a still picture of a pattern, which shows its frame if it `keeps_frame`.
+    pub fn view_of(&self, pattern: &Pattern, keeps_frame: bool, limits: Limits) -> Picture {
+        let own = Rect::around([pattern.cells.bounds(), pattern.frame.filter(|_| keeps_frame)]);
+        let mut options = self.options(limits);
+        options.title.clone_from(&pattern.metadata.name);
+        Picture::new(self.still.area.unwrap_or(pattern.rule.view_of(own)), &pattern.rule, &options)
     }
 
     pub fn film_options(&self, limits: Limits, engine: EngineOptions) -> FilmOptions {
         let mut options = FilmOptions::default();
         (options.frames, options.fps, options.area) = (self.frames, self.fps, self.still.area);
-        (options.picture, options.engine) = (self.still.options(limits), engine);
+        (options.picture, options.engine) = (self.options(limits), engine);
         options
     }
 }

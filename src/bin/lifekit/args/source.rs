@@ -8,7 +8,7 @@ use lifekit::{Format, Limits, ReadOptions, Rule};
 
 use super::quantity;
 
-#[derive(Clone, Default, clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Sources")]
 pub struct SourceArgs {
     /// Pick one pattern of the source by name, or of the catalogue if there is no source
@@ -18,39 +18,64 @@ pub struct SourceArgs {
     #[arg(short, long)]
     rule: Option<Rule>,
     /// Look for rule files in this folder, then in those of LIFEKIT_RULES
-    #[arg(long, value_name = "DIR", value_parser = folder)]
+    #[arg(long, hide_short_help = true, value_name = "DIR", value_parser = folder)]
     rules: Vec<PathBuf>,
     /// Read this format, whatever the content looks like
-    #[arg(long, value_name = "FORMAT")]
+    #[arg(long, hide_short_help = true, value_name = "FORMAT")]
     #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().chain(Format::READ_ONLY).map(|format| format.name())).try_map(|name| name.parse::<Format>()))]
     from: Option<Format>,
     /// Look names up in this library or folder first, then in those of LIFEKIT_PATH
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, hide_short_help = true, value_name = "PATH")]
     pub library: Vec<PathBuf>,
     /// The share of live cells in a soup, as 0.35 or 35%
-    #[arg(long, default_value = "0.5", value_parser = density)]
+    #[arg(long, hide_short_help = true, default_value = "0.5", value_parser = density)]
     pub density: f64,
     /// The seed of a soup: the same seed always gives the same cells [default: 1]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
     pub seed: Option<u64>,
     /// Make this many soups, with consecutive seeds
-    #[arg(long, value_name = "N", value_parser = quantity::positive_count)]
+    #[arg(long, hide_short_help = true, value_name = "N", value_parser = quantity::positive_count)]
     pub count: Option<NonZeroU64>,
     /// The most text for one pattern, after unpacking [default: 512M]
-    #[arg(long, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
+    #[arg(long, hide_short_help = true, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
     max_input: Option<u64>,
     /// The most cells to list one by one, counted in strips of 64 [default: 2^31]
-    #[arg(long, value_name = "N", value_parser = quantity::count, help_heading = "Limits")]
+    #[arg(long, hide_short_help = true, value_name = "N", value_parser = quantity::count, help_heading = "Limits")]
     max_cells: Option<u64>,
     /// The most text to write for one pattern [default: 512M]
-    #[arg(long, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
+    #[arg(long, hide_short_help = true, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
     max_output: Option<u64>,
+}
+
+impl Default for SourceArgs {
+    fn default() -> SourceArgs {
+        let (pattern, rule, rules, from, library, seed, count) = Default::default();
+        let (density, [max_input, max_cells, max_output]) = (0.5, [None; 3]);
+        SourceArgs {
+            pattern,
+            rule,
+            rules,
+            from,
+            library,
+            density,
+            seed,
+            count,
+            max_input,
+            max_cells,
+            max_output,
+        }
+    }
 }
 
 impl SourceArgs {
     /// For a command that reads no patterns, and only looks up rules and names.
     pub fn for_lookups(rules: Vec<PathBuf>, library: Vec<PathBuf>) -> SourceArgs {
         SourceArgs { rules, library, ..SourceArgs::default() }
+    }
+
+    /// The same for another source: without the flags that were about the first.
+    pub fn for_another_source(&self) -> SourceArgs {
+        SourceArgs { pattern: None, rule: None, from: None, count: None, ..self.clone() }
     }
 
     /// The same without `-p`.
@@ -105,7 +130,7 @@ pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
         .ok_or("expected a folder that holds rule files")
 }
 
-fn density(text: &str) -> Result<f64, &'static str> {
+pub fn density(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     let share = number.parse().ok().map(|number: f64| number / whole);
     share

@@ -42,6 +42,11 @@ impl Target {
         }
     }
 
+    /// Whether several patterns become a contact sheet.
+    pub fn makes_sheets(self) -> bool {
+        matches!(self, Target::Picture(PictureFormat::Png | PictureFormat::Svg))
+    }
+
     pub fn holds_many(self) -> bool {
         matches!(self, Target::Text(format) if format.holds_many())
     }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
+use crate::args::EXAMPLES_FIRST;
 use crate::output::Output;
 
 const EXAMPLES: &str = "\
@@ -15,7 +16,7 @@ Examples:
   lifekit completions --man > ~/.local/share/man/man1/lifekit.1";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// The shell to print a script for
     #[arg(required_unless_present = "man")]

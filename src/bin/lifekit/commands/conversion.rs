@@ -13,7 +13,7 @@ use crate::args::{
     IdentifyArgs, OutputArgs, Selection, SelectionArgs, SourceArgs, Target, TransformArgs,
 };
 use crate::input::{self, Event, Item, Items, Sources, merge, split};
-use crate::output::{Destination, Unwritten};
+use crate::output::{Destination, Time, Unwritten};
 use crate::process::message::{self, Failure, Usage};
 use crate::process::{interrupt, progress, words};
 
@@ -235,7 +235,7 @@ impl Conversion<'_> {
             let look = writing.picture.film_options(reading.limits(), options.engine);
             let film = Film::of(&item.pattern, &identity, &look, progress::of_frames());
             let film = film.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
-            return self.destination.write_or_film(&item, Some(&film));
+            return self.destination.write_with(&item, Time::Film(&film));
         }
         if self.args.annotate {
             annotate(&mut item, &identity);

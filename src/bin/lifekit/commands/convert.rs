@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::conversion::{self, ConversionArgs, Reshaping};
+use crate::args::EXAMPLES_FIRST;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,13 +13,14 @@ Examples:
   lifekit convert all.toml -o out/ --to mc         a library into a folder
   lifekit convert pulsar pulsar.png --grid         a picture; also .svg
   lifekit convert gosper gosper.gif --theme dark   one period, as a loop
+  lifekit convert collection/ -o sheet.png         a contact sheet
   lifekit convert x.rle --rotate 90 --translate 10,-4
   lifekit convert glider block@8,9 --merge         a collision
   lifekit convert collection/ -o all.toml --unique --annotate
   search | lifekit convert - --kind spaceship --unique --to apgcode";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 #[command(override_usage = "lifekit convert [OPTIONS] SOURCE [OUTPUT]
        lifekit convert [OPTIONS] SOURCE... -o OUTPUT
        lifekit convert [OPTIONS] SOURCE[@X,Y]... --merge [-o OUTPUT]")]

@@ -8,7 +8,7 @@ use anyhow::Context;
 use lifekit::report::Listing;
 use lifekit::{Catalog, Format, IdentifyOptions, Names, Pattern, ReadOptions, Reader, identify};
 
-use crate::args::{Selection, SelectionArgs, SourceArgs, WhereArgs};
+use crate::args::{EXAMPLES_FIRST, Selection, SelectionArgs, SourceArgs, WhereArgs};
 use crate::input::{Item, Sources};
 use crate::output::Output;
 use crate::output::records::{self, Both};
@@ -32,7 +32,7 @@ const COLUMNS: [Column; 6] = [
 ];
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// List only the patterns with this in a name, alias, tag, finder, year or description, or the
     /// one that has this apgcode

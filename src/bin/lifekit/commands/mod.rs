@@ -14,6 +14,7 @@ mod view;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::args::join_crop;
@@ -67,8 +68,24 @@ enum Command {
     Completions(completions::Args),
 }
 
+/// Adds a tip to the error for a flag that is really a command, such as `--view`.
+fn with_tip(mut error: clap::Error) -> clap::Error {
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    if let Some(name) = flag.strip_prefix("--").filter(|name| Command::has_subcommand(name))
+        && error.kind() == clap::error::ErrorKind::UnknownArgument
+    {
+        let own = format!("{name} is a command of its own; see 'lifekit {name} -h'");
+        let area =
+            (name == "view").then(|| "to draw a part of a pattern, use --area X,Y,W,H".into());
+        let tips = [own.into()].into_iter().chain(area).collect();
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(tips));
+    }
+    error
+}
+
 pub fn run() -> ExitCode {
-    let result = match Cli::parse_from(join_crop(std::env::args_os())).command {
+    let cli = Cli::try_parse_from(join_crop(std::env::args_os()));
+    let result = match cli.unwrap_or_else(|error| with_tip(error).exit()).command {
         Command::Convert(args) => convert::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Run(args) => run::run(args),

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use super::conversion::{self, ConversionArgs, Reshaping};
+use crate::args::EXAMPLES_FIRST;
 use crate::args::quantity;
 
 const EXAMPLES: &str = "\
@@ -13,7 +14,7 @@ Examples:
   lifekit split sheet.rle | lifekit inspect --synthesis";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 #[command(override_usage = "lifekit split [OPTIONS] SOURCE [OUTPUT]
        lifekit split [OPTIONS] SOURCE... -o OUTPUT")]
 pub struct Args {

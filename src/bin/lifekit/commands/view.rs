@@ -8,14 +8,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use lifekit::{Format, Pattern};
+use lifekit::{Catalog, Colouring, Format, Pattern, Rule, Theme};
 
-use crate::args::{EngineArgs, SourceArgs, quantity};
-use crate::input::{Item, Sources};
+use crate::args::{ColouringName, EXAMPLES_FIRST, EngineArgs, SourceArgs, quantity};
+use crate::input::Sources;
 use crate::output::Output;
 use crate::process::interrupt;
 use crate::process::message::{self, Failure, Usage};
-use crate::viewer::{self, Entry, Settings, Setup, Start, Style};
+use crate::viewer::{self, Depth, Entry, Look, Settings, Setup, Start, Style};
 
 const EXAMPLES: &str = "\
 Keys:
@@ -23,9 +23,9 @@ Keys:
 
 Examples:
   lifekit view                        an ecosystem that fills the window
-  lifekit view gosper
+  lifekit view gosper --colour age
   lifekit view collection/            choose from a list with previews
-  lifekit view --edit -o mine.rle     draw, and save with Ctrl-S
+  lifekit view --edit mine.rle        draw, and save with Ctrl-S
   lifekit view soup:200x200 --wrap --style braille -f 30
   lifekit run acorn -g 1000 | lifekit view -";
 
@@ -35,20 +35,28 @@ enum StyleName {
     Half,
     /// Two coloured blanks a cell
     Block,
-    /// O and .
+    /// An O for a live cell, and a dot for a dead one
     Ascii,
     /// Eight cells a character
     Braille,
+    /// A 0 for a live cell, on a blank background, with no colours
+    Plain,
     /// Plain frames one after another, with no escape codes and no keys
     Stream,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum ThemeName {
+    Dark,
+    Light,
+}
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// What to show [default: an ecosystem, a new one each time unless --seed is given]
     source: Option<OsString>,
-    /// Start in the editor, on a blank plane if there is no source
+    /// Start in the editor, on a blank plane if there is no source or it is a new file
     #[arg(short, long)]
     edit: bool,
     /// End after this many generations, and leave the last picture on the screen
@@ -60,6 +68,12 @@ pub struct Args {
     /// How to draw cells [default: half, or stream if the output is no terminal]
     #[arg(long, value_enum)]
     style: Option<StyleName>,
+    /// Colour cells by their state or their age, or give them fading trails
+    #[arg(long, alias = "color", value_enum, value_name = "BY", default_value = "state")]
+    colour: ColouringName,
+    /// The colours
+    #[arg(long, value_enum, default_value = "dark")]
+    theme: ThemeName,
     /// Run on a torus the size of the window
     #[arg(long, overrides_with = "no_wrap")]
     wrap: bool,
@@ -75,6 +89,25 @@ pub struct Args {
     engine: EngineArgs,
 }
 
+impl Args {
+    /// The pattern file that is to be edited, if it does not exist yet. The catalogue's names may
+    /// have an extension too.
+    fn new_file(&self) -> Option<&Path> {
+        let path = Path::new(
+            self.source.as_ref().filter(|_| self.edit && self.sources.pattern.is_none())?,
+        );
+        let is_missing =
+            path.symlink_metadata().is_err_and(|it| it.kind() == io::ErrorKind::NotFound);
+        let is_name = || Catalog::builtin().find(&path.to_string_lossy()).is_ok();
+        (is_missing && Format::from_path(path).is_some() && !is_name()).then_some(path)
+    }
+
+    fn runnable_rule(&self) -> lifekit::Result<Rule> {
+        let rule = self.sources.rule().unwrap_or_default();
+        rule.check_runnable().map(|()| rule)
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     let is_live = io::stdout().is_terminal() && !is_dumb && args.style != Some(StyleName::Stream);
@@ -82,36 +115,43 @@ pub fn run(args: Args) -> Result<ExitCode> {
         let flag = if args.edit { "--edit" } else { "--output" };
         return Err(Usage(format!("{flag} needs a terminal, and a style other than stream")).into());
     }
-    if let Some(path) = &args.output {
+    let output = args.output.as_deref().or(args.new_file());
+    if let Some(path) = output.filter(|path| !path.is_dir()) {
         interrupt::never_catch();
         viewer::format_for(path).map_err(|error| Usage(error.to_string()))?;
         Output::check(path).map_err(|error| Failure::new(path.display(), error))?;
     }
     let sources = Sources::new(&args.sources);
     let user_patterns = if is_live { sources.libraries()? } else { &[] };
+    let start = start(&args, &sources, is_live)?;
+    let theme = match args.theme {
+        ThemeName::Dark => Theme::Dark,
+        ThemeName::Light => Theme::Light,
+    };
     let setup = Setup {
-        start: start(&args, &sources, is_live)?,
-        is_own_output: args
-            .output
-            .as_deref()
-            .is_some_and(|path| holds_only_the_source(path, &args, &sources)),
-        user_patterns: user_patterns.iter().cloned().map(entry).collect(),
+        is_own_output: output.is_some_and(|path| holds_only_the_source(path, &start)),
+        start,
+        user_patterns: user_patterns.iter().cloned().map(Entry::from).collect(),
         edit: args.edit,
         style: match args.style {
             Some(StyleName::Half) => Style::Half,
             Some(StyleName::Block) => Style::Block,
             Some(StyleName::Braille) => Style::Braille,
+            Some(StyleName::Plain) => Style::Plain,
             None if is_live => Style::Half,
             Some(StyleName::Ascii | StyleName::Stream) | None => Style::Ascii,
         },
-        colour: is_live && message::wants_colour(&io::stdout()),
+        look: Look { depth: depth(is_live), theme },
+        colouring: Colouring::from(args.colour),
+        // A soup's seed is part of its name, so it is kept short.
+        seed: args.sources.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
         fps: args.fps,
-        output: args.output,
+        output: output.map(Path::to_owned),
         unattended: !is_live || args.generations.is_some(),
     };
     let settings = Settings {
         engine: args.engine.options(),
-        limits: args.sources.limits(),
+        sources: args.sources.for_another_source(),
         wrap: (args.wrap || args.no_wrap).then_some(args.wrap),
         generations: args.generations,
     };
@@ -124,81 +164,44 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
 }
 
-fn holds_only_the_source(output: &Path, args: &Args, sources: &Sources) -> bool {
-    let real = |path: &Path| path.canonicalize().ok();
-    args.source.as_ref().is_some_and(|source| {
-        let is_whole =
-            |item: Item| item.origins.iter().all(|origin| origin.number == 1 && origin.is_last);
-        output.is_file()
-            && real(output) == real(source.as_ref())
-            && sources
-                .all(std::slice::from_ref(source))
-                .next()
-                .is_some_and(|item| item.is_ok_and(is_whole))
-    })
+fn depth(is_live: bool) -> Depth {
+    match std::env::var("COLORTERM").as_deref() {
+        _ if !is_live || !message::wants_colour(&io::stdout()) => Depth::None,
+        Ok("truecolor" | "24bit") => Depth::True,
+        _ => Depth::Indexed,
+    }
+}
+
+fn holds_only_the_source(output: &Path, start: &Start) -> bool {
+    let Start::Watch(entry) = start else { return false };
+    let is_output = |file: &PathBuf| same_file::is_same_file(file, output).unwrap_or(false);
+    entry.is_whole_file && entry.file.as_ref().is_some_and(is_output)
 }
 
 fn start(args: &Args, sources: &Sources, is_live: bool) -> Result<Start> {
     match (&args.source, &args.sources.pattern) {
-        (None, None) => {
-            let rule = args.sources.rule().unwrap_or_default();
-            rule.check_runnable()?;
-            if args.edit {
-                let mut blank = Pattern::default();
-                blank.rule = rule;
-                return Ok(Start::Watch(Box::new(blank.into())));
-            }
-            let seed = args.sources.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-            Ok(Start::Ecosystem { rule, seed })
+        _ if args.new_file().is_some() => blank(args),
+        (None, None) if args.edit => blank(args),
+        (None, None) => Ok(Start::Ecosystem(args.runnable_rule()?)),
+        (Some(source), None) if is_live => {
+            Ok(match <[Entry; 1]>::try_from(Entry::all_in(sources, source)?) {
+                Ok([entry]) => Start::Watch(entry.into()),
+                Err(entries) => Start::Choose(entries),
+            })
         }
-        (Some(source), None) if is_live => choice(sources, source),
         (source, _) => {
             let mut item = sources.one(source.as_deref())?;
             // They have gone to standard error, which only the alternate screen hides.
             item.warnings.retain(|_| is_live);
-            Ok(Start::Watch(entry(item).into()))
+            Ok(Start::Watch(Box::new(item.into())))
         }
     }
 }
 
-/// The list of a library or folder of several patterns, and otherwise the source's first.
-fn choice(sources: &Sources, source: &OsString) -> Result<Start> {
-    let mut read = sources.all(std::slice::from_ref(source));
-    let (mut items, mut failures) = (Vec::new(), Vec::new());
-    while let Some(item) = read.next() {
-        match item {
-            Ok(item) if item.format != Some(Format::Toml) && !Path::new(source).is_dir() => {
-                if failures.is_empty() && read.next().is_some() {
-                    message::warn(
-                        &item.source,
-                        "it holds several patterns, and the first is taken",
-                    );
-                }
-                items.push(item);
-                break;
-            }
-            Ok(item) => items.push(item),
-            Err(failure) => failures.push(failure),
-        }
-    }
-    if items.is_empty() && !failures.is_empty() {
-        return Err(failures.remove(0).into());
-    }
-    failures.iter().for_each(|failure| message::note(format!("left out: {failure}")));
-    Ok(match <[Item; 1]>::try_from(items) {
-        Ok([item]) => {
-            item.warn();
-            Start::Watch(entry(item).into())
-        }
-        Err(items) => Start::Choose(items.into_iter().map(entry).collect()),
-    })
-}
-
-fn entry(item: Item) -> Entry {
-    let warning = item.warnings.first().map(ToString::to_string);
-    let mut pattern = item.pattern;
-    let metadata = &mut pattern.metadata;
-    metadata.name =
-        metadata.name.take().or(item.stem).or(item.index.map(|index| format!("Pattern {index}")));
-    Entry { pattern, warning }
+fn blank(args: &Args) -> Result<Start> {
+    let mut blank = Pattern::default();
+    blank.rule = args.runnable_rule()?;
+    blank.metadata.name =
+        args.new_file().and_then(Path::file_stem).map(|stem| stem.to_string_lossy().into_owned());
+    Ok(Start::Watch(Box::new(blank.into())))
 }

@@ -7,8 +7,9 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use lifekit::{Film, Format, Limits, Pattern, PictureFormat, WriteOptions, Writer};
+use lifekit::{Format, Limits, Pattern, PictureFormat, WriteOptions, Writer};
 
+use super::drawing::Time;
 use super::file::{Output, replaceable};
 use super::folder::Folder;
 use super::guard::Guard;
@@ -160,11 +161,11 @@ impl Destination {
     }
 
     pub fn write(&mut self, item: &Item) -> Result<(), Unwritten> {
-        self.write_or_film(item, None)
+        self.write_with(item, Time::Moment)
     }
 
-    /// Writes the pattern, or in its place a film of it, which needs a GIF as the target.
-    pub fn write_or_film(&mut self, item: &Item, film: Option<&Film>) -> Result<(), Unwritten> {
+    /// As [`Destination::write`]. Only a picture has a use for the `time`.
+    pub fn write_with(&mut self, item: &Item, time: Time) -> Result<(), Unwritten> {
         if let Some(folder) = &mut self.folder {
             // The sources are listed before the first file is made, which may be among them.
             let sources = self.source_files.get_or_init(|| real_files(&self.sources));
@@ -179,7 +180,7 @@ impl Destination {
                     .map_err(|error| Unwritten::Skipped(Failure::new(path.display(), error)));
             }
             let mut stream = self.open(Some(&path)).map_err(Unwritten::Skipped)?;
-            stream.write(item, film)?;
+            stream.write(item, time)?;
             return stream.finish().map_err(Unwritten::Skipped);
         }
         let stream = match (self.stream.take(), self.path.as_deref()) {
@@ -190,7 +191,7 @@ impl Destination {
             }
             (None, path) => self.open(path).map_err(Unwritten::Fatal)?,
         };
-        self.stream.insert(stream).write(item, film)
+        self.stream.insert(stream).write(item, time)
     }
 
     /// The item as an entry to append, once it is known that a library can hold it.
@@ -204,7 +205,7 @@ impl Destination {
         let label = path.map_or("<stdout>".into(), |path| path.display().to_string());
         let output = path.map_or(Ok(Output::stdout_for_data()), Output::create);
         let output = output.map_err(|error| Failure::new(&label, error))?;
-        let (look, guard) = (&self.args.picture.still, path.and_then(|path| self.guard(path)));
+        let (look, guard) = (&self.args.picture, path.and_then(|path| self.guard(path)));
         Ok(Stream::new(output, label, self.target, (&self.options, look), guard))
     }
 

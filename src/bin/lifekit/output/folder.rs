@@ -61,7 +61,7 @@ impl Folder {
 }
 
 /// A name as a file's stem on any system: no folders, no devices, nothing hidden, not too long.
-fn file_stem(name: &str) -> String {
+pub fn file_stem(name: &str) -> String {
     let stem = name.replace(|c| is_unsafe(c) || "/\\:*?\"<>|".contains(c), "_");
     let stem = stem[..stem.floor_char_boundary(200)].trim_matches(['.', ' ']);
     let device =

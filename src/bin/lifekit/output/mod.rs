@@ -2,6 +2,7 @@
 
 mod census_file;
 mod destination;
+mod drawing;
 mod file;
 mod folder;
 mod guard;
@@ -15,7 +16,9 @@ pub mod thumbnail;
 
 pub use census_file::CensusFile;
 pub use destination::Destination;
+pub use drawing::Time;
 pub use file::Output;
+pub use folder::file_stem;
 pub use guard::Guard;
 pub use lock::Claim;
 pub use stream::Unwritten;

@@ -1,16 +1,16 @@
 //! One open output, and the patterns that go into it.
 
 use anyhow::anyhow;
-use lifekit::{Film, Picture, PictureFormat, Rect, WriteOptions, Writer};
+use lifekit::{WriteOptions, Writer};
 
+use super::drawing::{Drawing, Time};
 use super::file::Output;
 use super::guard::Guard;
 use super::library;
 use super::lock::lock;
-use crate::args::{StillArgs, Target};
+use crate::args::{PictureArgs, Target};
 use crate::input::Item;
 use crate::process::message::{self, Failure};
-use crate::process::progress;
 
 /// Why a pattern was not written.
 pub enum Unwritten {
@@ -37,8 +37,8 @@ pub struct Stream {
 }
 
 enum Encoder {
-    Text(Writer<Output>),
-    Picture(Output, PictureFormat, StillArgs),
+    Text(Box<Writer<Output>>),
+    Picture(Box<Drawing>),
 }
 
 impl Stream {
@@ -46,18 +46,20 @@ impl Stream {
         output: Output,
         label: String,
         target: Target,
-        (options, look): (&WriteOptions, &StillArgs),
+        (options, look): (&WriteOptions, &PictureArgs),
         guard: Option<Guard>,
     ) -> Stream {
         let encoder = match target {
-            Target::Text(format) => Encoder::Text(Writer::new(output, format, options)),
-            Target::Picture(format) => Encoder::Picture(output, format, look.clone()),
+            Target::Text(format) => Encoder::Text(Writer::new(output, format, options).into()),
+            Target::Picture(format) => {
+                Encoder::Picture(Drawing::new(output, format, look, options).into())
+            }
         };
         Stream { encoder, target, label, options: options.clone(), guard, count: 0 }
     }
 
-    pub fn write(&mut self, item: &Item, film: Option<&Film>) -> Result<(), Unwritten> {
-        if self.count > 0 && !self.target.holds_many() {
+    pub fn write(&mut self, item: &Item, time: Time) -> Result<(), Unwritten> {
+        if self.count > 0 && !self.target.holds_many() && !self.target.makes_sheets() {
             let error = anyhow!(
                 "{} holds only one pattern; pick one with --pattern, or write into a folder/",
                 self.target
@@ -68,23 +70,11 @@ impl Stream {
         let named = is_entry.then(|| item.clone().named().pattern);
         let pattern = named.as_ref().unwrap_or(&item.pattern);
         let before = self.output().written();
-        let result = match (&mut self.encoder, film) {
-            (Encoder::Text(writer), _) => {
+        let result = match &mut self.encoder {
+            Encoder::Text(writer) => {
                 writer.write(pattern).map(|warnings| message::warn_all(&item.label(), &warnings))
             }
-            (Encoder::Picture(output, _, look), Some(film)) => {
-                look.warn_if_ignored(film.picture(), &item.label());
-                film.write(output, progress::of_frames())
-            }
-            (Encoder::Picture(output, format, look), None) => {
-                let frame = pattern.frame.filter(|_| self.options.frame);
-                let area = look.area.or(Rect::around([pattern.cells.bounds(), frame]));
-                let mut options = look.options(self.options.limits);
-                options.title.clone_from(&pattern.metadata.name);
-                let picture = Picture::new(area.unwrap_or_default(), &pattern.rule, &options);
-                look.warn_if_ignored(&picture, &item.label());
-                picture.write(output, *format, &pattern.cells)
-            }
+            Encoder::Picture(drawing) => drawing.add(item, time),
         };
         match result.and_then(|()| Ok(self.output().show()?)) {
             Ok(()) => self.count += 1,
@@ -103,7 +93,7 @@ impl Stream {
     fn output(&mut self) -> &mut Output {
         match &mut self.encoder {
             Encoder::Text(writer) => writer.get_mut(),
-            Encoder::Picture(output, ..) => output,
+            Encoder::Picture(drawing) => &mut drawing.output,
         }
     }
 
@@ -111,7 +101,9 @@ impl Stream {
     pub fn finish(self) -> Result<(), Failure> {
         let output = match self.encoder {
             Encoder::Text(writer) => writer.into_inner(),
-            Encoder::Picture(output, ..) => output,
+            Encoder::Picture(drawing) => {
+                drawing.finish().map_err(|error| Failure::new(&self.label, error))?
+            }
         };
         let is_library = self.target == Target::LIBRARY;
         let replace = || {

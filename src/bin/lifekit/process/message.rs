@@ -1,6 +1,7 @@
 //! Errors, warnings and notes on standard error.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -67,7 +68,20 @@ pub fn wants_colour(stream: &impl IsTerminal) -> bool {
         && set("TERM").is_none_or(|term| term != "dumb")
 }
 
+thread_local! {
+    static HELD_BACK: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+/// Does a job while the viewer has the screen, and gives the messages that it would have printed.
+pub fn held_back<T>(job: impl FnOnce() -> T) -> (T, Vec<String>) {
+    HELD_BACK.set(Some(Vec::new()));
+    (job(), HELD_BACK.take().unwrap_or_default())
+}
+
 fn say(label: &str, colour: u8, text: &str) {
+    if HELD_BACK.with_borrow_mut(|held| held.as_mut().map(|all| all.push(text.into()))).is_some() {
+        return;
+    }
     let label = if wants_colour(&io::stderr()) {
         format!("\x1b[1;{colour}m{label}\x1b[0m")
     } else {

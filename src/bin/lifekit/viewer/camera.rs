@@ -2,10 +2,11 @@
 //!
 //! A pixel is the smallest square that a style can draw. Pixels lie on a grid that is fixed to the
 //! plane, so a pattern keeps its look as the camera moves, and engines can draw whole tree nodes.
+//! Under a hexagonal rule, each row of cells is drawn half a cell to the left of the one above.
 
 use std::fmt;
 
-use lifekit::{Raster, Rect};
+use lifekit::{Raster, Rect, Shade, Shades};
 
 /// A cell's x and y.
 pub type Point = (i64, i64);
@@ -32,6 +33,11 @@ pub fn middle(area: Rect) -> Point {
     )
 }
 
+fn corners(area: Rect) -> [Point; 4] {
+    let (right, bottom) = (area.right(), area.bottom());
+    [(area.x, area.y), (right, area.y), (area.x, bottom), (right, bottom)]
+}
+
 /// `value` times 2^`power`, rounded down.
 fn scaled(value: i128, power: i32) -> i128 {
     if power >= 0 { value << power } else { value >> -power }
@@ -44,8 +50,32 @@ pub struct Camera {
     pub zoom: i32,
     /// The window, in pixels.
     pub size: Size,
-    /// Whether it keeps the whole pattern in view.
+    pub is_hexagonal: bool,
+    /// Whether it keeps the action in view.
     pub follows: bool,
+    /// Set while it follows a spaceship, which it then holds still.
+    pub pace: Option<Pace>,
+}
+
+/// A steady movement by `shift` in every `period`, which is at `centre` in some `generation`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pace {
+    pub shift: Point,
+    pub period: u64,
+    pub generation: u64,
+    pub centre: Point,
+}
+
+impl Pace {
+    fn centre_at(&self, generation: u64) -> Point {
+        let elapsed = i128::from(generation) - i128::from(self.generation);
+        let moved = |from: i64, by: i64| {
+            within_reach(
+                i128::from(from) + (elapsed * i128::from(by)).div_euclid(self.period.into()),
+            )
+        };
+        (moved(self.centre.0, self.shift.0), moved(self.centre.1, self.shift.1))
+    }
 }
 
 impl Camera {
@@ -58,10 +88,17 @@ impl Camera {
         (first(self.centre.0, self.size.0), first(self.centre.1, self.size.1))
     }
 
+    /// How many pixels further left than the middle row a row of cells is drawn.
+    pub fn slant(&self, y: i128) -> i128 {
+        let half = |y: i128| scaled(y, -self.zoom) >> 1;
+        if self.is_hexagonal { half(y) - half(self.centre.1.into()) } else { 0 }
+    }
+
     /// The top left cell of a pixel. It may lie outside the range of coordinates.
     pub fn corner_of(&self, (column, row): Size) -> (i128, i128) {
         let (left, top) = self.origin();
-        (scaled(left + column as i128, self.zoom), scaled(top + row as i128, self.zoom))
+        let y = scaled(top + row as i128, self.zoom);
+        (scaled(left + column as i128 + self.slant(y), self.zoom), y)
     }
 
     pub fn cell_at(&self, pixel: Size) -> Point {
@@ -72,7 +109,10 @@ impl Camera {
     /// The first pixel of a cell, which may be outside the window.
     pub fn pixel_of(&self, (x, y): Point) -> (i128, i128) {
         let (left, top) = self.origin();
-        (scaled(x.into(), -self.zoom) - left, scaled(y.into(), -self.zoom) - top)
+        (
+            scaled(x.into(), -self.zoom) - left - self.slant(y.into()),
+            scaled(y.into(), -self.zoom) - top,
+        )
     }
 
     /// The side of a pixel in cells, or 1 if that is less.
@@ -99,7 +139,7 @@ impl Camera {
     }
 
     pub fn shows_all(&self, area: Rect) -> bool {
-        self.shows((area.x, area.y)) && self.shows((area.right(), area.bottom()))
+        corners(area).into_iter().all(|corner| self.shows(corner))
     }
 
     /// Moves by so many cells.
@@ -111,7 +151,9 @@ impl Camera {
     /// Moves by so many pixels, rounded up to a whole number of cells.
     pub fn pan(&mut self, columns: i128, rows: i128) {
         let cells = |pixels: i128| -pixels.signum() * scaled(-pixels.abs(), self.zoom);
-        self.shift(cells(columns), cells(rows));
+        let row = i128::from(self.centre.1);
+        let sideways = if self.is_hexagonal { ((row + cells(rows)) >> 1) - (row >> 1) } else { 0 };
+        self.shift(cells(columns) + sideways, cells(rows));
     }
 
     /// Moves so that `cell` comes under `pixel`.
@@ -123,15 +165,14 @@ impl Camera {
 
     /// Moves no further than it takes to show `cell`.
     pub fn reveal(&mut self, cell: Point) {
-        let (columns, rows) = self.overshoot(cell);
-        self.pan(columns, rows);
+        self.pan(0, self.overshoot(cell).1);
+        self.pan(self.overshoot(cell).0, 0);
     }
 
     /// As [`Camera::reveal`] for a whole area, unless that is larger than the window.
     pub fn reveal_if_it_fits(&mut self, area: Rect) {
         let mut moved = *self;
-        moved.reveal((area.x, area.y));
-        moved.reveal((area.right(), area.bottom()));
+        corners(area).into_iter().for_each(|corner| moved.reveal(corner));
         if moved.shows_all(area) {
             *self = moved;
         }
@@ -146,9 +187,10 @@ impl Camera {
         }
     }
 
-    /// Centres `area`, as large as it fits but with no more than a pixel for each cell.
+    /// Centres `area`, as large as it fits but with no more than a pixel for each cell. A hexagon
+    /// may have two across, so that its row can be half a cell along.
     pub fn fit(&mut self, area: Rect) {
-        self.zoom = 0;
+        self.zoom = -i32::from(self.is_hexagonal);
         self.centre = middle(area);
         self.widen_to(area);
     }
@@ -161,7 +203,7 @@ impl Camera {
     }
 
     /// If `follows` is set, pans and zooms out to keep `bounds` in view. It is idempotent.
-    pub fn track(&mut self, bounds: Option<Rect>) {
+    pub fn track(&mut self, bounds: Option<Rect>, generation: u64) {
         let Some(bounds) = bounds.filter(|_| self.follows) else { return };
         let slack = scaled(SLACK, self.zoom).max(1);
         let lag = |target: i64, centre: i64| {
@@ -169,7 +211,10 @@ impl Camera {
             distance - distance.clamp(-slack, slack)
         };
         let (x, y) = middle(bounds);
-        self.shift(lag(x, self.centre.0), lag(y, self.centre.1));
+        match self.pace {
+            Some(pace) => self.centre = pace.centre_at(generation),
+            None => self.shift(lag(x, self.centre.0), lag(y, self.centre.1)),
+        }
         self.widen_to(bounds);
     }
 
@@ -180,9 +225,8 @@ impl Camera {
         let first = self.cell_at((0, 0));
         let pixels = |first: i64, last: i64| (last.abs_diff(first) >> zoom) as usize + 1;
         let (width, height) = (pixels(first.0, last.0), pixels(first.1, last.1));
-        let mut raster = Raster::new(first.0, first.1, zoom as u32, width, height);
-        draw(&mut raster);
-        Photo { camera: *self, raster }
+        let raster = Raster::new(first.0, first.1, zoom as u32, width, height);
+        Photo { camera: *self, shades: Shades::new(raster, draw) }
     }
 }
 
@@ -190,26 +234,29 @@ impl Camera {
 #[derive(Clone, Debug)]
 pub struct Photo {
     pub camera: Camera,
-    raster: Raster,
+    pub shades: Shades,
 }
 
 impl Photo {
-    /// The state of each pixel of `camera`, row by row. If the camera has moved since the photo was
+    /// The shade of each pixel of `camera`, row by row. If the camera has moved since the photo was
     /// taken, what the photo does not cover is dead. That lets the picture pan before a redraw.
-    pub fn seen_by(&self, camera: &Camera) -> Vec<u8> {
-        let area = self.raster.area();
+    pub fn seen_by(&self, camera: &Camera) -> Vec<Shade> {
+        let area = self.shades.area();
         let index = |cell: i128, first: i64| {
             let pixel = (cell - i128::from(first)) >> self.camera.zoom.max(0);
             usize::try_from(pixel).unwrap_or(usize::MAX)
         };
         let (width, height) = camera.size;
-        let columns: Vec<usize> =
-            (0..width).map(|column| index(camera.corner_of((column, 0)).0, area.x)).collect();
-        let mut states = Vec::with_capacity(width * height);
-        for row in (0..height).map(|row| index(camera.corner_of((0, row)).1, area.y)) {
-            states.extend(columns.iter().map(|&column| self.raster.get(column, row)));
+        let (mut shades, mut columns) = (Vec::with_capacity(width * height), Vec::new());
+        for row in 0..height {
+            if row == 0 || camera.is_hexagonal {
+                columns.clear();
+                columns.extend((0..width).map(|at| index(camera.corner_of((at, row)).0, area.x)));
+            }
+            let row = index(camera.corner_of((0, row)).1, area.y);
+            shades.extend(columns.iter().map(|&column| self.shades.get(column, row)));
         }
-        states
+        shades
     }
 }
 
@@ -253,7 +300,7 @@ mod tests {
         camera.fit(cells.bounds().unwrap());
         for _ in 0..10 {
             let states = camera.shoot(|raster| cells.draw(raster)).seen_by(&camera);
-            assert_eq!(states.iter().filter(|&&state| state == 1).count(), 2);
+            assert_eq!(states.iter().filter(|shade| shade.state() == 1).count(), 2);
             camera.zoom_about(camera.centre, 1);
         }
     }
@@ -269,13 +316,26 @@ mod tests {
     }
 
     #[test]
+    fn a_hexagon_is_found_where_it_is_drawn_and_can_be_brought_into_view() {
+        for zoom in -3..=2 {
+            let mut camera = Camera { is_hexagonal: true, zoom, ..camera() };
+            for cell in [(0, 0), (-40, 12), (400, -36), (-8, -900)] {
+                camera.reveal(cell);
+                let (column, row) = camera.pixel_of(cell);
+                assert!(camera.shows(cell), "{cell:?} at zoom {zoom}");
+                assert_eq!(camera.cell_at((column as usize, row as usize)), cell);
+            }
+        }
+    }
+
+    #[test]
     fn tracking_twice_is_tracking_once() {
         let mut camera = Camera { follows: true, ..camera() };
         for step in 0..200 {
             let bounds = Rect { x: step * 7, y: -step, width: 1 + step as u64 * 3, height: 9 };
-            camera.track(Some(bounds));
+            camera.track(Some(bounds), 0);
             let once = camera;
-            camera.track(Some(bounds));
+            camera.track(Some(bounds), 0);
             assert_eq!(camera, once);
             assert!(camera.shows_all(bounds));
         }

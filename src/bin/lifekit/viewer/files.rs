@@ -23,6 +23,17 @@ pub fn expanded(path: PathBuf) -> PathBuf {
     below_home.map(|(rest, home)| home.join(rest)).unwrap_or(path)
 }
 
+/// The file that a typed path means: in a folder it has the name that was `offered`, and without an
+/// extension it is RLE.
+pub fn meant(typed: PathBuf, offered: &Path) -> PathBuf {
+    let is_folder = target::is_folder(&typed);
+    match expanded(typed) {
+        path if is_folder || path.is_dir() => path.join(offered.file_name().unwrap_or_default()),
+        path if path.extension().is_none() && !path.exists() => path.with_extension("rle"),
+        path => path,
+    }
+}
+
 /// Writes a file whole or not at all, and says what its format could not hold.
 pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warning>> {
     let format = format_for(path)?;
@@ -30,11 +41,11 @@ pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warnin
     if format == Format::Toml {
         let stem = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
         pattern.metadata.name = pattern.metadata.name.or(stem);
-        let mut guard = Guard::new(path, limits, |_| false);
-        guard.note(&pattern, &[], true);
-        if guard.check().is_err() {
-            bail!("{} holds other patterns, so it was left as it is", path.display());
-        }
+    }
+    let mut guard = Guard::new(path, limits, |_| false);
+    guard.note(&pattern, &[], format == Format::Toml);
+    if guard.check().is_err() {
+        bail!("{} holds other patterns, so it was left as it is", path.display());
     }
     let mut options = WriteOptions::default();
     options.limits = limits;

@@ -12,7 +12,10 @@
 
 mod camera;
 mod edit_limit;
+mod entry;
 mod files;
+mod findings;
+mod lookups;
 mod screen;
 mod session;
 mod state;
@@ -24,9 +27,10 @@ mod tests;
 mod threads;
 mod world;
 
+pub use entry::Entry;
 pub use files::format_for;
 pub use session::run;
-pub use state::{Entry, Setup, Start};
+pub use state::{Setup, Start};
 pub use stream::print_frames;
-pub use style::Style;
+pub use style::{Depth, Look, Style};
 pub use world::Settings;

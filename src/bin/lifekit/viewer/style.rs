@@ -1,4 +1,6 @@
-//! The ways to show pixels as characters, and how many pixels a character holds in each.
+//! The ways to show pixels: as which characters, and in which colours.
+
+use lifekit::Theme;
 
 use super::camera::Size;
 
@@ -8,6 +10,7 @@ pub enum Style {
     Block,
     Ascii,
     Braille,
+    Plain,
 }
 
 impl Style {
@@ -17,6 +20,7 @@ impl Style {
             Style::Block => "block",
             Style::Ascii => "ascii",
             Style::Braille => "braille",
+            Style::Plain => "plain",
         }
     }
 
@@ -25,7 +29,8 @@ impl Style {
             Style::Half => Style::Block,
             Style::Block => Style::Ascii,
             Style::Ascii => Style::Braille,
-            Style::Braille => Style::Half,
+            Style::Braille => Style::Plain,
+            Style::Plain => Style::Half,
         }
     }
 
@@ -33,7 +38,7 @@ impl Style {
     pub fn tile(self) -> Size {
         match self {
             Style::Half => (1, 2),
-            Style::Block | Style::Ascii => (1, 1),
+            Style::Block | Style::Ascii | Style::Plain => (1, 1),
             Style::Braille => (2, 4),
         }
     }
@@ -54,4 +59,20 @@ impl Style {
         let ((across, down), width) = (self.tile(), self.width());
         (column / across * width, row / down)
     }
+}
+
+/// The colours that a terminal has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    None,
+    /// The 256 that nearly every terminal has.
+    Indexed,
+    True,
+}
+
+/// Which colours the viewer uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    pub depth: Depth,
+    pub theme: Theme,
 }

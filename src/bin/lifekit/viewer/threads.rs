@@ -8,8 +8,9 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use lifekit::{Catalog, IdentifyOptions, Identity, Names, Pattern};
+use lifekit::{IdentifyOptions, Pattern};
 
+use super::findings::Findings;
 use super::state::Input;
 use super::terminal;
 use super::world::{Command, Report, World};
@@ -143,10 +144,7 @@ impl Search {
         thread::spawn(move || {
             guarded(&outbox, || {
                 let identity = lifekit::identify_with(&pattern, &options, |_| flow());
-                let answer = identity.map_or_else(
-                    |error| error.to_string(),
-                    |found| described(&found, &user_patterns),
-                );
+                let answer = Findings::new(&pattern, identity, &user_patterns);
                 _ = outbox.send(Message::Input(Input::Identified(number, answer)));
             });
         });
@@ -157,14 +155,5 @@ impl Search {
 impl Drop for Search {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
-    }
-}
-
-/// The findings, with the object's name in the user's libraries or the catalogue.
-fn described(identity: &Identity, user_patterns: &[Pattern]) -> String {
-    let names = Names::new(user_patterns.iter().chain(Catalog::builtin().patterns()));
-    match identity.object.as_ref().and_then(|object| names.of(object)) {
-        Some(name) => format!("{identity}: {name}"),
-        None => identity.to_string(),
     }
 }

@@ -13,7 +13,7 @@ use lifekit::report::Difference;
 use lifekit::{Caveat, CompareOptions, Comparison, Overlay, PictureFormat, compare};
 
 use crate::args::target::picture_format_for;
-use crate::args::{IdentifyArgs, SourceArgs, StillArgs};
+use crate::args::{EXAMPLES_FIRST, IdentifyArgs, SourceArgs, StillArgs};
 use crate::input::{Item, Sources};
 use crate::output::{Output, layers, records};
 use crate::process::message::{self, Failure, Usage};
@@ -32,7 +32,7 @@ Examples:
   lifekit diff old.rle new.rle -o diff.png";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// A file, - for standard input, a name, an apgcode, RLE or soup:WxH
     a: OsString,

@@ -12,7 +12,7 @@ use lifekit::report::Place;
 use lifekit::{Match, Needle, Rect};
 
 use crate::args::target::picture_format_for;
-use crate::args::{IdentifyArgs, OutputArgs, SourceArgs};
+use crate::args::{EXAMPLES_FIRST, IdentifyArgs, OutputArgs, SourceArgs};
 use crate::input::{Item, Sources};
 use crate::output::{Destination, Output, Unwritten, records};
 use crate::process::interrupt;
@@ -33,7 +33,7 @@ Examples:
 const MOST_MATCHES: usize = 1 << 24;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// What to look for: a file, a name, an apgcode or RLE
     needle: OsString,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lifekit::{Growth, Identity, Kind, Names, Object, RuleRange, Statistics, Synthesis};
+use lifekit::{Growth, Identity, Kind, Names, Object, Pattern, RuleRange, Statistics, Synthesis};
 
 use super::entry::Entry;
 use crate::output::{table, thumbnail};
@@ -11,7 +11,7 @@ use crate::process::words::{counted, grouped, safe};
 const MOST_COMMENTS: usize = 6;
 const MOST_OBJECTS: usize = 20;
 const LONGEST_APGCODE: usize = 400;
-const SPARKLINE: u64 = 48;
+const SPARKLINE: u64 = 36;
 /// A lead-in shorter than this makes no curve.
 const SHORTEST_HISTORY: u64 = 8;
 
@@ -48,7 +48,7 @@ pub fn write(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
     figures.add("rewindable", entry.synthesis.as_ref().map(rewindable));
     if let Some(identity) = entry.identity {
         figures.add("known as", entry.known_as().filter(|&known| known != name));
-        add_findings(&mut figures, identity, entry.names);
+        add_findings(&mut figures, &item.pattern, identity, entry.names);
     }
     let verdict = |faults: &Vec<_>| if faults.is_empty() { "all hold" } else { "do not all hold" };
     figures.add("claims", entry.false_claims.as_ref().map(verdict));
@@ -80,14 +80,14 @@ fn add_pattern(figures: &mut Figures, entry: &Entry) {
     figures.add("cells", place);
 }
 
-fn add_findings(figures: &mut Figures, identity: &Identity, names: &Names) {
+fn add_findings(figures: &mut Figures, pattern: &Pattern, identity: &Identity, names: &Names) {
     let code = identity.apgcode().map(|code| table::clipped(code.to_owned(), LONGEST_APGCODE));
     figures.add("apgcode", code);
     let displacement = identity.displacement.filter(|&shift| shift != (0, 0));
     figures.add("moves", displacement.map(|(dx, dy)| format!("({dx}, {dy}) a period")));
     let until = identity.settles_at.unwrap_or(identity.searched);
     if until >= SHORTEST_HISTORY {
-        figures.add("history", history(&identity.populations, until));
+        figures.add("history", history(pattern, identity, until));
     }
     if let Some(statistics) = &identity.statistics {
         add_statistics(figures, statistics, identity.kind);
@@ -177,15 +177,19 @@ fn census(objects: &[(Object, u64)], names: &Names) -> Vec<String> {
 }
 
 /// The population from the start until a generation, from those that the search looked at.
-fn history(samples: &[(u64, u128)], until: u64) -> Option<String> {
+fn history(pattern: &Pattern, identity: &Identity, until: u64) -> Option<String> {
+    let samples = &identity.populations;
     let at = |time: u64| {
         let after = samples.partition_point(|sample| sample.0 <= time);
         let (from, to) = (samples[after - 1], samples[after.min(samples.len() - 1)]);
         let share = (time - from.0) as f64 / (to.0 - from.0).max(1) as f64;
         (from.1 as f64 + share.min(1.0) * (to.1 as f64 - from.1 as f64)) as u128
     };
-    let peak = samples.iter().filter(|sample| sample.0 <= until).map(|sample| sample.1).max()?;
-    Some(format!("{}  up to about {}", sparkline(until + 1, at)?, counted(peak, "cell")))
+    let peak = match identity.peak(pattern)? {
+        (cells, Some(time)) => format!("peak {} at generation {}", grouped(cells), grouped(time)),
+        (cells, None) => format!("peak {} or more", grouped(cells)),
+    };
+    Some(format!("{}  {peak}", sparkline(until + 1, at)?))
 }
 
 /// The values at `length` times as bars, unless they are all the same.

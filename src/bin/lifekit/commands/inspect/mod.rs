@@ -17,7 +17,7 @@ use anyhow::anyhow;
 use lifekit::report::RecordKind;
 use lifekit::{Claims, FalseClaim, IdentifyOptions, Identity, Kind, Names, Synthesis};
 
-use crate::args::{EngineArgs, Selection, SelectionArgs, SourceArgs, quantity};
+use crate::args::{EXAMPLES_FIRST, EngineArgs, Selection, SelectionArgs, SourceArgs, quantity};
 use crate::input::{self, Event, Item, Items, Sources};
 use crate::output::{Output, records};
 use crate::process::interrupt;
@@ -41,7 +41,7 @@ Examples:
   search | lifekit inspect --kind spaceship --unique --json";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// Files, folders, names, apgcodes, RLE or soup:WxH [default: standard input if it holds
     /// anything, or else the catalogue]

@@ -2,18 +2,22 @@
 
 mod log;
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use lifekit::{Film, FilmOptions, Format, PictureFormat, Rect, Schedule, Universe, write_plot};
+use lifekit::{
+    Colouring, Film, FilmOptions, Format, Pattern, Picture, PictureFormat, Rect, Schedule,
+    Universe, write_plot,
+};
 
 use crate::args::target::picture_format_for;
-use crate::args::{IdentifyArgs, OutputArgs, SourceArgs, Target, quantity};
+use crate::args::{EXAMPLES_FIRST, IdentifyArgs, OutputArgs, SourceArgs, Target, quantity};
 use crate::input::{Item, Sources};
-use crate::output::{Destination, Output, records, thumbnail};
+use crate::output::{Destination, Output, Time, records, thumbnail};
 use crate::process::message::{self, Failure, Usage};
 use crate::process::words::{grouped, safe};
 use crate::process::{interrupt, progress};
@@ -31,7 +35,7 @@ Examples:
   lifekit run gosper -g 90 --every 30 -o frames/ --to png";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// A file, - for standard input, a name, an apgcode, RLE or soup:WxH
     #[arg(required_unless_present = "pattern")]
@@ -173,16 +177,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if interrupted.is_none() {
         outcome.map_err(|error| item.failure(error))?;
     }
-    let frame = item.pattern.frame;
-    item.pattern = universe.pattern().map_err(|error| item.failure(error))?;
-    item.pattern.frame = frame;
+    let mut reached = universe.pattern().map_err(|error| item.failure(error))?;
+    reached.frame = item.pattern.frame;
+    let start = std::mem::replace(&mut item.pattern, reached);
     drop(universe);
     if let Some(status) = interrupted {
         // A series or an apgcode would mean running the pattern again.
         let is_at_hand = |destination: &Destination| {
             series.is_none() && destination.target() != Target::Text(Format::Apgcode)
         };
-        save_what_was_reached(&args, &mut item, destination.filter(is_at_hand))?;
+        save_what_was_reached(&args, &mut item, &start, destination.filter(is_at_hand))?;
         plotted?;
         return Ok(status);
     }
@@ -193,7 +197,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (Some(destination), Some((schedule, start))) => {
             save_series(&args, start, schedule, log.area, destination)?;
         }
-        (Some(destination), None) => save(&args, &mut item, destination)?,
+        (Some(destination), None) => save(&args, &mut item, &start, destination)?,
         (None, _) => {}
     }
     plotted?;
@@ -210,32 +214,46 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn write(args: &Args, item: &mut Item, destination: &mut Destination) -> anyhow::Result<()> {
+/// Writes a pattern that has evolved from `earlier`.
+fn write(
+    args: &Args,
+    item: &mut Item,
+    earlier: &Pattern,
+    destination: &mut Destination,
+) -> anyhow::Result<()> {
     if destination.target() == Target::Text(Format::Apgcode) {
         let identity = item.identify(&args.identify.options())?;
         item.claim_apgcode(&identity)?;
     }
-    Ok(destination.write(item)?)
+    Ok(destination.write_with(item, Time::Since(earlier, &args.identify.engine.options()))?)
 }
 
-fn save(args: &Args, item: &mut Item, mut destination: Destination) -> anyhow::Result<()> {
-    write(args, item, &mut destination)?;
+fn save(
+    args: &Args,
+    item: &mut Item,
+    start: &Pattern,
+    mut destination: Destination,
+) -> anyhow::Result<()> {
+    write(args, item, start, &mut destination)?;
     Ok(destination.finish()?)
 }
 
 /// Runs the pattern again, now that the box of all its generations is known.
 fn save_series(
     args: &Args,
-    start: Item,
+    mut start: Item,
     schedule: Schedule,
     area: Option<Rect>,
     mut destination: Destination,
 ) -> anyhow::Result<()> {
-    let area = Rect::around([area, start.pattern.frame.filter(|_| args.writing.frame)]);
+    start.pattern.frame = start.pattern.frame.filter(|_| args.writing.frame);
     let options = args.film_options();
     if !destination.is_folder() || args.every.is_none() {
-        let film = Film::fixed(&start.pattern, schedule, area.unwrap_or_default(), &options);
-        destination.write_or_film(&start, Some(&film))?;
+        let view =
+            Film::view_of_run(&start.pattern, schedule, area, &options, progress::of_frames());
+        let view = view.map_err(|error| start.failure(error))?;
+        let film = Film::fixed(&start.pattern, schedule, view, &options);
+        destination.write_with(&start, Time::Film(&film))?;
         return Ok(destination.finish()?);
     }
     destination.keep_frames();
@@ -243,12 +261,20 @@ fn save_series(
     let digits = (start.pattern.generation + args.generations.forward).to_string().len();
     let patterns =
         schedule.replay(&start.pattern, &options.engine, Universe::pattern, progress::of_frames());
+    let mut earlier = VecDeque::from([start.pattern.clone()]);
     for pattern in patterns.map_err(|error| start.failure(error))? {
         let mut pattern = pattern.map_err(|error| start.failure(error))?;
-        pattern.frame = area;
+        pattern.frame = Rect::around([area, start.pattern.frame]);
+        while earlier
+            .get(1)
+            .is_some_and(|next| pattern.generation - next.generation >= Picture::MEMORY)
+        {
+            earlier.pop_front();
+        }
+        earlier.extend((options.picture.colouring != Colouring::State).then(|| pattern.clone()));
         let stem = Some(format!("{stem}-{:0digits$}", pattern.generation));
         let mut item = Item { pattern, stem, index: None, path: None, ..start.clone() };
-        write(args, &mut item, &mut destination)?;
+        write(args, &mut item, &earlier[0], &mut destination)?;
     }
     Ok(destination.finish()?)
 }
@@ -267,6 +293,7 @@ fn save_plot(args: &Args, item: &Item, log: &Log) -> Result<(), Failure> {
 fn save_what_was_reached(
     args: &Args,
     item: &mut Item,
+    start: &Pattern,
     destination: Option<Destination>,
 ) -> anyhow::Result<()> {
     let stopped = format!("interrupted at generation {}", grouped(item.pattern.generation));
@@ -279,7 +306,7 @@ fn save_what_was_reached(
             ));
         }
         Some((path, destination)) => {
-            save(args, item, destination)?;
+            save(args, item, start, destination)?;
             message::note(format!("{stopped}, which was written to {}", path.display()));
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use lifekit::{Rule, SoupSymmetry};
 
-use crate::args::{folder, quantity};
+use crate::args::{EXAMPLES_FIRST, folder, quantity};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +18,7 @@ Examples:
   lifekit convert census.json -o finds.toml          the objects of a census";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 pub struct Args {
     /// The rule, such as B36/S23 or HighLife [default: B3/S23]
     #[arg(short, long)]
@@ -52,9 +52,9 @@ pub struct Args {
     #[arg(conflicts_with_all = ["rule", "symmetry", "root", "start", "count", "time"])]
     pub merge: Vec<PathBuf>,
     /// Look for rule files in this folder, then in those of LIFEKIT_RULES
-    #[arg(long, value_name = "DIR", value_parser = folder)]
+    #[arg(long, value_name = "DIR", value_parser = folder, hide_short_help = true)]
     pub rules: Vec<PathBuf>,
     /// Look names up in this library or folder first, then in those of LIFEKIT_PATH
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub library: Vec<PathBuf>,
 }

@@ -1,6 +1,6 @@
 //! The pixels of the picture, before a style turns them into characters.
 
-use lifekit::{CellSet, Grid, Rect, Rule};
+use lifekit::{CellSet, Grid, Rect, Rule, Shade};
 
 use crate::viewer::camera::{Camera, Photo, Size};
 
@@ -15,6 +15,8 @@ pub enum Mark {
     Edge,
     /// Beyond that line.
     Outside,
+    /// Another place where the selection is.
+    Found,
     Selected,
     /// A cell of a stamp that has not been put down.
     Stamp,
@@ -23,8 +25,18 @@ pub enum Mark {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pixel {
-    pub state: u8,
+    pub shade: Shade,
     pub mark: Mark,
+}
+
+impl Pixel {
+    pub fn blank(mark: Mark) -> Pixel {
+        Pixel { shade: Shade::default(), mark }
+    }
+
+    pub fn state(self) -> u8 {
+        self.shade.state()
+    }
 }
 
 pub struct Canvas {
@@ -36,15 +48,12 @@ impl Canvas {
     /// What `camera` sees of a photo, and of the edge of the rule's grid.
     pub fn new(camera: Camera, photo: &Photo, rule: &Rule) -> Canvas {
         let pixels =
-            photo.seen_by(&camera).into_iter().map(|state| Pixel { state, mark: Mark::None });
+            photo.seen_by(&camera).into_iter().map(|shade| Pixel { shade, mark: Mark::None });
         let mut canvas = Canvas { camera, pixels: pixels.collect() };
         if let Some(grid) = rule.grid().map(Grid::area) {
-            let span = canvas.span(grid);
-            canvas.repaint(|pixel, place| match distance(span, place) {
-                0 => {}
-                1 => pixel.mark = Mark::Edge,
-                _ => pixel.mark = Mark::Outside,
-            });
+            canvas.pixels.iter_mut().for_each(|pixel| pixel.mark = Mark::Outside);
+            canvas.repaint(grid, 1, |pixel| pixel.mark = Mark::Edge);
+            canvas.mark(grid, Mark::None);
         }
         canvas
     }
@@ -57,61 +66,50 @@ impl Canvas {
         self.pixels[row * self.camera.size.0 + column]
     }
 
-    /// The first and the last pixel of an area.
-    fn span(&self, area: Rect) -> Span {
-        let (right, bottom) = self.camera.pixel_of((area.right(), area.bottom()));
-        let more = self.camera.pixels_per_cell() - 1;
-        (self.camera.pixel_of((area.x, area.y)), (right + more, bottom + more))
-    }
-
-    fn repaint(&mut self, mut paint: impl FnMut(&mut Pixel, Size)) {
-        for (row, pixels) in self.pixels.chunks_mut(self.camera.size.0.max(1)).enumerate() {
-            pixels.iter_mut().enumerate().for_each(|(column, pixel)| paint(pixel, (column, row)));
+    /// Changes the pixels of an area, and so many more around it.
+    fn repaint(&mut self, area: Rect, border: i128, paint: impl Fn(&mut Pixel)) {
+        let (camera, (width, height)) = (self.camera, self.camera.size);
+        let (left, top) = camera.pixel_of((area.x, area.y));
+        let (right, bottom) =
+            (camera.pixel_of((area.right(), area.y)).0, camera.pixel_of((area.x, area.bottom())).1);
+        let within = |first: i128, last: i128, pixels: usize| {
+            let ends = [first - border, last + camera.pixels_per_cell() + border];
+            let [start, end] = ends.map(|it| it.clamp(0, pixels as i128) as usize);
+            start..end
+        };
+        for row in within(top, bottom, height) {
+            let slant = camera.slant(camera.corner_of((0, row)).1) - camera.slant(area.y.into());
+            let columns = within(left - slant, right - slant, width);
+            self.pixels[row * width..][columns].iter_mut().for_each(&paint);
         }
     }
 
-    fn repaint_area(&mut self, area: Rect, paint: impl Fn(&mut Pixel)) {
-        let span = self.span(area);
-        self.repaint(|pixel, place| {
-            if distance(span, place) == 0 {
-                paint(pixel);
-            }
-        });
-    }
-
     pub fn mark(&mut self, area: Rect, mark: Mark) {
-        self.repaint_area(area, |pixel| pixel.mark = mark);
+        self.repaint(area, 0, |pixel| pixel.mark = mark);
     }
 
     pub fn erase(&mut self, area: Rect) {
-        self.repaint_area(area, |pixel| pixel.state = 0);
+        self.repaint(area, 0, |pixel| pixel.shade = Shade::default());
     }
 
+    /// Shades every second cell, or every third hexagon.
     pub fn chequer(&mut self) {
-        let camera = self.camera;
-        self.repaint(|pixel, place| {
-            let (x, y) = camera.corner_of(place);
-            if pixel.mark == Mark::None && (x ^ y) & 1 == 1 {
+        let (width, spacing) = (self.camera.size.0, 2 + i128::from(self.camera.is_hexagonal));
+        for (index, pixel) in self.pixels.iter_mut().enumerate() {
+            let (x, y) = self.camera.corner_of((index % width, index / width));
+            if pixel.mark == Mark::None && (x + y).rem_euclid(spacing) == 1 {
                 pixel.mark = Mark::Chequer;
             }
-        });
+        }
     }
 
     /// Shows `cells` as they would lie if moved by `offset`.
     pub fn stamp(&mut self, cells: &CellSet, offset: (i64, i64)) {
         let mut camera = self.camera;
         camera.shift(-i128::from(offset.0), -i128::from(offset.1));
-        let states = camera.shoot(|raster| cells.draw(raster)).seen_by(&camera);
-        for (pixel, state) in self.pixels.iter_mut().zip(states).filter(|&(_, state)| state != 0) {
-            *pixel = Pixel { state, mark: Mark::Stamp };
+        let shades = camera.shoot(|raster| cells.draw(raster)).seen_by(&camera);
+        for (pixel, shade) in self.pixels.iter_mut().zip(shades).filter(|(_, it)| it.state() != 0) {
+            *pixel = Pixel { shade, mark: Mark::Stamp };
         }
     }
-}
-
-type Span = ((i128, i128), (i128, i128));
-
-/// How far a pixel is outside a span, along the axis on which it is further; 0 if it is inside.
-fn distance(((left, top), (right, bottom)): Span, (column, row): Size) -> i128 {
-    let (column, row) = (column as i128, row as i128);
-    (left - column).max(column - right).max(top - row).max(row - bottom).max(0)
 }

@@ -1,6 +1,7 @@
 //! A screenful of characters, and the bytes that turn one into the next.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use unicode_width::UnicodeWidthChar;
 
@@ -9,12 +10,20 @@ use crate::viewer::camera::Size;
 
 /// Stands in the second column of a wide character.
 const COVERED: char = '\0';
+const BLOCKS: RangeInclusive<char> = '▀'..='▟';
 
-/// A character's style. Colours index the 256-colour palette; `None` is the terminal's default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Colour {
+    /// One of the terminal's 256.
+    Indexed(u8),
+    True([u8; 3]),
+}
+
+/// A character's style. A colour of `None` is the terminal's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pen {
-    pub foreground: Option<u8>,
-    pub background: Option<u8>,
+    pub foreground: Option<Colour>,
+    pub background: Option<Colour>,
     pub reversed: bool,
 }
 
@@ -22,7 +31,7 @@ impl Pen {
     pub const PLAIN: Pen = Pen { foreground: None, background: None, reversed: false };
     pub const REVERSED: Pen = Pen { reversed: true, ..Pen::PLAIN };
 
-    pub const fn coloured(foreground: u8, background: u8) -> Pen {
+    pub const fn coloured(foreground: Colour, background: Colour) -> Pen {
         Pen { foreground: Some(foreground), background: Some(background), reversed: false }
     }
 
@@ -37,7 +46,10 @@ impl Pen {
             [(self.foreground, wanted.foreground, 38), (self.background, wanted.background, 48)];
         for (_, colour, code) in colours.into_iter().filter(|(old, new, _)| old != new) {
             _ = match colour {
-                Some(colour) => write!(out, "\x1b[{code};5;{colour}m"),
+                Some(Colour::Indexed(index)) => write!(out, "\x1b[{code};5;{index}m"),
+                Some(Colour::True([red, green, blue])) => {
+                    write!(out, "\x1b[{code};2;{red};{green};{blue}m")
+                }
                 None => write!(out, "\x1b[{}m", code + 1),
             };
         }
@@ -158,8 +170,18 @@ impl Frame {
         let mut pen = Pen::PLAIN;
         for (row, glyphs) in self.rows().enumerate() {
             let mut position = None;
+            let before =
+                if afresh { &[] } else { &shown.glyphs[row * self.size.0..][..self.size.0] };
+            // In xterm a block spills into the next characters, which keep that sliver when it goes.
+            let leaves_a_sliver = |column: usize| {
+                before
+                    .get(column)
+                    .is_some_and(|old| BLOCKS.contains(&old.symbol) && *old != glyphs[column])
+            };
             for (column, &glyph) in glyphs.iter().enumerate() {
-                let stays = !afresh && glyph == shown.glyphs[row * self.size.0 + column];
+                let stays = before.get(column) == Some(&glyph)
+                    && !leaves_a_sliver(column.wrapping_sub(1))
+                    && !leaves_a_sliver(column + 1);
                 if stays || glyph.symbol == COVERED {
                     continue;
                 }
@@ -216,7 +238,13 @@ mod tests {
     const SIZE: Size = (12, 4);
 
     fn frames() -> impl Strategy<Value = Frame> {
-        let colour = || prop::option::of(0..3u8);
+        let colour = || {
+            prop::option::of(prop::sample::select(vec![
+                Colour::Indexed(1),
+                Colour::Indexed(2),
+                Colour::True([1, 2, 3]),
+            ]))
+        };
         let pen =
             (colour(), colour(), any::<bool>()).prop_map(|(foreground, background, reversed)| {
                 Pen { foreground, background, reversed }
@@ -274,6 +302,13 @@ mod tests {
         before.print((0, 2), "gen 19 pop 5", Pen::PLAIN);
         after.print((0, 2), "gen 20 pop 6", Pen::PLAIN);
         assert_eq!(after.difference_from(&before), "\x1b[3;5H20\x1b[5C6");
+    }
+
+    #[test]
+    fn the_neighbours_of_a_block_that_goes_are_written_again() {
+        let (mut before, after) = (Frame::blank(SIZE), Frame::blank(SIZE));
+        before.print((4, 0), "▄", Pen::PLAIN);
+        assert_eq!(after.difference_from(&before), "\x1b[1;4H   ");
     }
 
     #[test]

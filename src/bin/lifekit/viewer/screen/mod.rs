@@ -6,15 +6,18 @@ mod glyphs;
 mod help;
 mod list;
 mod palette;
+mod panel;
 mod status;
+mod text;
 
 use lifekit::Rect;
 
 pub use self::frame::Frame;
 
 use self::canvas::{Canvas, Mark};
-use self::frame::{Pen, shortened, width_of};
+use self::frame::{Pen, width_of};
 use self::palette::Role;
+use self::text::{draw_field, wrapped};
 use super::state::{Dialog, Editor, Intent, Tool, Viewer};
 use super::world::Scene;
 
@@ -37,7 +40,7 @@ pub fn render(viewer: &Viewer) -> Frame {
         draw_message(viewer, &mut frame);
     }
     if let Some(page) = viewer.help {
-        help::draw(page, viewer.colour, &mut frame);
+        help::draw(page, viewer.look, &mut frame);
     }
     frame
 }
@@ -53,6 +56,7 @@ pub fn picture(viewer: &Viewer, live: bool) -> Frame {
     let mut frame = Frame::blank(viewer.window);
     if let Some(scene) = &viewer.scene {
         draw_cells(viewer, scene, &mut frame);
+        panel::draw(viewer, scene, &mut frame);
     }
     status::draw(viewer, live, &mut frame);
     frame
@@ -63,12 +67,12 @@ fn draw_cells(viewer: &Viewer, scene: &Scene, frame: &mut Frame) {
     if let Some(editor) = viewer.editor() {
         mark_tool(viewer, editor, &mut canvas);
         // Without colour, the terminal's own cursor marks the editing position.
-        if !viewer.colour && viewer.camera.shows(editor.cursor) {
+        if !viewer.style.has_colour(viewer.look) && viewer.camera.shows(editor.cursor) {
             let (column, row) = viewer.camera.pixel_of(editor.cursor);
             frame.cursor = Some(viewer.style.character((column as usize, row as usize)));
         }
     }
-    viewer.style.draw(&canvas, &scene.rule, viewer.colour, frame, (0, 0));
+    viewer.style.draw(&canvas, (&scene.rule, scene.colouring), viewer.look, frame, (0, 0));
 }
 
 fn mark_tool(viewer: &Viewer, editor: &Editor, canvas: &mut Canvas) {
@@ -76,64 +80,48 @@ fn mark_tool(viewer: &Viewer, editor: &Editor, canvas: &mut Canvas) {
         canvas.chequer();
     }
     if let Some(area) = editor.selection() {
+        editor.found.iter().for_each(|&place| canvas.mark(place, Mark::Found));
         canvas.mark(area, Mark::Selected);
     }
     canvas.mark(Rect::spanning(editor.cursor, editor.cursor), Mark::Cursor);
-    if let Tool::Stamp { cells, lifted_from } = &editor.tool {
+    if let Tool::Stamp { cells, lifted_from, .. } = &editor.tool {
         lifted_from.iter().for_each(|&area| canvas.erase(area));
         canvas.stamp(cells, editor.cursor);
     }
 }
 
-/// Puts the question or the notice above the status line.
+/// Puts the prompt or the question, and any notice, above the status line.
 fn draw_message(viewer: &Viewer, frame: &mut Frame) {
-    let (columns, rows) = viewer.window;
-    let question = match &viewer.dialog {
-        Some(Dialog::FileName(name)) => {
-            let pen = Role::Question.pen(viewer.colour);
-            return draw_field(frame, rows - 2, "Save as", name, pen);
+    let ((columns, rows), look) = (viewer.window, viewer.look);
+    let mut bottom = rows - 1;
+    let message = match &viewer.dialog {
+        Some(Dialog::Prompt(prompt)) => {
+            bottom -= 1;
+            let label = if prompt.is_file_name { " Save as: " } else { " :" };
+            draw_field(frame, bottom, label, &prompt.field, look.pen(Role::Text), look);
+            let advice = Some((prompt.advice(columns - 2), Role::Hint));
+            prompt.mistake.clone().map(|text| (text, Role::Mistake)).or(advice)
         }
         Some(Dialog::Overwrite(saving)) => {
-            Some(format!("{} exists. Overwrite it? y/n", saving.path.display()))
+            Some((format!("{} exists. Overwrite it? y/n", saving.path.display()), Role::Question))
         }
         Some(Dialog::Unsaved(intent)) => {
             let action = if matches!(intent, Intent::Quit) { "Quit" } else { "Open" };
-            Some(format!("There are unsaved edits. {action} anyway? y/n, or s to save them"))
+            let text = format!("There are unsaved edits. {action} anyway? y/n, or s to save them");
+            Some((text, Role::Question))
         }
         Some(Dialog::Picker(_)) | None => None,
     };
-    let notice = viewer.notice.as_ref().map(|notice| (&notice.text, Role::Notice));
-    let mut bottom = rows - 1;
-    for (text, role) in question.iter().map(|text| (text, Role::Question)).chain(notice) {
-        let mut lines = wrapped(text, columns - 2);
+    let notice = viewer.notice.as_ref().map(|notice| (notice.text.clone(), Role::Notice));
+    for (text, role) in message.into_iter().chain(notice) {
+        let mut lines = match width_of(&text) <= columns - 2 {
+            true => Vec::from_iter((!text.is_empty()).then_some(text)),
+            false => wrapped(&text, columns - 2),
+        };
         lines.truncate(NOTICE_ROWS.min(bottom));
         for line in lines.iter().rev() {
             bottom -= 1;
-            frame.print((0, bottom), &format!(" {line} "), role.pen(viewer.colour));
+            frame.print((0, bottom), &format!(" {line} "), look.pen(role));
         }
     }
-}
-
-/// A row in which text is being typed. If it is too long, its end shows.
-fn draw_field(frame: &mut Frame, row: usize, label: &str, text: &str, pen: Pen) {
-    let columns = frame.size().0;
-    frame.fill((0, row), columns, pen);
-    let start = frame.print((0, row), &format!(" {label}: "), pen);
-    let ends = text.char_indices().rev().map(|(index, _)| &text[index..]);
-    let shown = ends.take_while(|end| start + width_of(end) < columns).last().unwrap_or_default();
-    frame.cursor = Some((frame.print((start, row), shown, pen), row));
-}
-
-/// A text as lines of at most so many columns.
-fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if width_of(line) + 1 + width_of(word) <= columns => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(shortened(word, columns)),
-        }
-    }
-    lines
 }

@@ -1,16 +1,12 @@
-//! The colours, from the 256 that nearly every terminal has.
+//! The colours of text, of the editor's marks, and of cells as a terminal can show them.
 
-use lifekit::{Family, Rule};
+use lifekit::{Palette, Shade, Theme};
 
 use super::canvas::{Mark, Pixel};
-use super::frame::Pen;
+use super::frame::{Colour, Pen};
+use crate::viewer::style::{Depth, Look};
 
-pub const DEAD: u8 = 233;
-const LIVE: u8 = 121;
-/// Dying cells cool from yellow through red to blue.
-const EMBERS: [u8; 16] = [227, 221, 215, 209, 203, 197, 161, 162, 126, 127, 91, 92, 56, 57, 20, 18];
-/// History states 2 to 6: once alive, marked alive, marked dead, starting cell, wall.
-const HISTORY: [u8; 5] = [18, 231, 160, 227, 245];
+type Rgb = [u8; 3];
 
 /// What a piece of text is for, which decides its colours.
 #[derive(Clone, Copy)]
@@ -23,87 +19,118 @@ pub enum Role {
     Chosen,
     Notice,
     Question,
+    Mistake,
 }
 
-impl Role {
-    pub fn pen(self, colour: bool) -> Pen {
-        let (foreground, background, without_colour) = match self {
-            Role::Text => (252, 235, Pen::PLAIN),
-            Role::Faint => (245, 235, Pen::PLAIN),
-            Role::Key => (LIVE, 235, Pen::PLAIN),
-            Role::Bar => (253, 237, Pen::REVERSED),
-            Role::Hint => (247, 237, Pen::REVERSED),
-            Role::Chosen => (16, LIVE, Pen::REVERSED),
-            Role::Notice => (231, 24, Pen::REVERSED),
-            Role::Question => (16, 221, Pen::REVERSED),
-        };
-        if colour { Pen::coloured(foreground, background) } else { without_colour }
-    }
-}
-
-/// A colour for each state of a rule.
-pub struct Palette([u8; 256]);
-
-impl Palette {
-    pub fn of(rule: &Rule) -> Palette {
-        let dying = usize::from(rule.states().unwrap_or(256)).saturating_sub(2);
-        let is_history = matches!(rule.family(), Some(Family::History | Family::Super));
-        let own = |state: usize| rule.colour_of(state as u8).map(nearest);
-        let usual = |state: usize| match state {
-            0 => DEAD,
-
-            1 => LIVE,
-            2..7 if is_history => HISTORY[state - 2],
-            _ if state - 2 < dying && dying <= EMBERS.len() => {
-                EMBERS[(2 * (state - 2) + 1) * EMBERS.len() / (2 * dying)]
-            }
-            // Steps of 38 visit all 215 colours of the 6 x 6 x 6 cube other than black.
-            _ => 17 + ((state - 1) * 38 + usize::from(LIVE - 17)).rem_euclid(215) as u8,
-        };
-        Palette(std::array::from_fn(|state| own(state).unwrap_or_else(|| usual(state))))
+impl Look {
+    pub fn has_colour(self) -> bool {
+        self.depth != Depth::None
     }
 
-    pub fn colour(&self, pixel: Pixel) -> u8 {
-        match (pixel.mark, pixel.state) {
-            (Mark::Cursor, 0) => 166,
-            (Mark::Cursor, _) => 226,
-            (Mark::Stamp, _) => 213,
-            (Mark::Selected, 0) => 24,
-            (Mark::Selected, 1) => 195,
-            (Mark::Chequer, 0) => 234,
-            (Mark::Edge, 0) => 242,
-            (Mark::Outside, 0) => 235,
-            (_, state) => self.0[usize::from(state)],
+    /// Of a colour for the dark theme and one for the light, the one that applies.
+    fn choose(self, [dark, light]: [u32; 2]) -> Rgb {
+        let [_, red, green, blue] =
+            if self.theme == Theme::Light { light } else { dark }.to_be_bytes();
+        [red, green, blue]
+    }
+
+    fn shown(self, colour: Rgb) -> Colour {
+        if self.depth == Depth::True {
+            Colour::True(colour)
+        } else {
+            Colour::Indexed(nearest(colour))
         }
     }
+
+    pub fn pen(self, role: Role) -> Pen {
+        const TEXT: [u32; 2] = [0xdadfe5, 0x1f2328];
+        const ACCENT: [u32; 2] = [0x87ffaf, 0x005fd7];
+        const PANEL: [u32; 2] = [0x1f252d, 0xeef0f3];
+        const BAR: [u32; 2] = [0x343b45, 0xd8dce1];
+        let (foreground, background, without_colour) = match role {
+            Role::Text => (TEXT, PANEL, Pen::PLAIN),
+            Role::Faint => ([0x8f98a3, 0x626a73], PANEL, Pen::PLAIN),
+            Role::Key => (ACCENT, PANEL, Pen::PLAIN),
+            Role::Bar => (TEXT, BAR, Pen::REVERSED),
+            Role::Hint => ([0xa3acb6, 0x50565e], BAR, Pen::REVERSED),
+            Role::Chosen => ([0x000000, 0xffffff], ACCENT, Pen::REVERSED),
+            Role::Notice => ([0xffffff; 2], [0x005f87; 2], Pen::REVERSED),
+            Role::Question => ([0x000000; 2], [0xffd75f; 2], Pen::REVERSED),
+            Role::Mistake => ([0xffffff; 2], [0xaf0000; 2], Pen::REVERSED),
+        };
+        let [foreground, background] =
+            [foreground, background].map(|it| self.shown(self.choose(it)));
+        if self.has_colour() { Pen::coloured(foreground, background) } else { without_colour }
+    }
+}
+
+/// The colours of a rule's pixels. Each is worked out when a frame first needs it.
+pub struct Paints {
+    look: Look,
+    palette: Palette,
+    /// By state: the shades and marks that have come up, with their colours and contrasts.
+    known: Vec<Vec<(Pixel, Paint)>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Paint {
+    pub colour: Colour,
+    /// How much it stands out from the background.
+    pub contrast: u32,
+}
+
+impl Paints {
+    pub fn new(look: Look, palette: Palette) -> Paints {
+        Paints { look, palette, known: vec![Vec::new(); 256] }
+    }
+
+    pub fn of(&mut self, pixel: Pixel) -> Paint {
+        let state = usize::from(pixel.state());
+        if let Some(&(_, paint)) = self.known[state].iter().find(|(known, _)| *known == pixel) {
+            return paint;
+        }
+        let (colour, background) = (self.colour(pixel), self.palette.colour(Shade::default()));
+        let paint =
+            Paint { colour: self.look.shown(colour), contrast: distance(colour, background) };
+        self.known[state].push((pixel, paint));
+        paint
+    }
+
+    fn colour(&self, pixel: Pixel) -> Rgb {
+        let between = |a: Rgb, b: Rgb| [0, 1, 2].map(|i| a[i].midpoint(b[i]));
+        let own = self.palette.colour(pixel.shade);
+        self.look.choose(match (pixel.mark, pixel.state()) {
+            (Mark::Cursor, 0) => [0xd75f00, 0xffaf00],
+            (Mark::Cursor, _) => [0xffff00, 0xd70000],
+            (Mark::Stamp, _) => [0xff87ff, 0xaf00d7],
+            (Mark::Selected, 0) => [0x005f87, 0xafd7ff],
+            (Mark::Selected, 1) => [0xd7ffff, 0x00005f],
+            (Mark::Found, 0) => [0x5f5f00, 0xffffaf],
+            (Mark::Edge, 0) => [0x6e7681, 0x9aa3ad],
+            (Mark::Chequer, 0) => return between(own, self.palette.grid()),
+            (Mark::Outside, 0) => return self.palette.grid(),
+            _ => return own,
+        })
+    }
+}
+
+fn distance(a: Rgb, b: Rgb) -> u32 {
+    a.into_iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
 }
 
 /// The terminal's colour that comes closest, from its 6 x 6 x 6 cube and its 24 greys.
-fn nearest(colour: [u8; 3]) -> u8 {
+fn nearest(colour: Rgb) -> u8 {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     let of_code = |code: u8| match code {
         232.. => [8 + 10 * (code - 232); 3],
         _ => [36, 6, 1].map(|place| LEVELS[usize::from((code - 16) / place % 6)]),
     };
-    let distance = |&code: &u8| -> u32 {
-        of_code(code).into_iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    // A wrong hue is worse than a wrong brightness, or greys would turn up among fading colours.
+    let hue = |[red, green, blue]: Rgb| [red, green].map(|it| i32::from(it) - i32::from(blue));
+    let error = |&code: &u8| {
+        let ([a, b], [c, d]) = (hue(of_code(code)), hue(colour));
+        let of_hue = (a - c).pow(2) + (b - d).pow(2) + (a - b - c + d).pow(2);
+        distance(of_code(code), colour) + of_hue.unsigned_abs()
     };
-    (16..=255).min_by_key(distance).unwrap_or(DEAD)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::*;
-
-    #[test]
-    fn every_state_has_its_own_colour() {
-        let generations = (3..=200).map(|states| format!("345/2/{states}"));
-        for rule in generations.chain(["LifeHistory".into()]).map(|text| Rule::new(&text)) {
-            let states = usize::from(rule.states().unwrap());
-            let colours: BTreeSet<u8> = Palette::of(&rule).0.into_iter().take(states).collect();
-            assert_eq!(colours.len(), states, "{rule}");
-        }
-    }
+    (16..=255).min_by_key(error).unwrap_or_default()
 }

@@ -1,22 +1,23 @@
 //! The status line.
 
-use super::frame::{Frame, Pen, shortened, width_of};
+use super::frame::{Frame, shortened, width_of};
 use super::palette::Role;
 use crate::process::words::grouped;
 use crate::viewer::camera::Scale;
-use crate::viewer::state::{Editor, Mode, Tool, Viewer};
+use crate::viewer::state::{Dialog, Editor, Mode, Tool, Viewer};
+use crate::viewer::style::Look;
 use crate::viewer::world::Scene;
 
 const GAP: &str = "  ";
 /// To make room, a name is shortened to as few as this many columns before parts are dropped.
-const SHORTEST_NAME: usize = 18;
+const SHORTEST_NAME: usize = 14;
 
 /// The parts of the status line, in the order in which they are dropped when it is too narrow.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     Zoom,
-    Rule,
     Speed,
+    Rule,
     Name,
     Cursor,
     Mode,
@@ -26,34 +27,50 @@ enum Part {
 
 pub fn draw(viewer: &Viewer, live: bool, frame: &mut Frame) {
     let Some(scene) = &viewer.scene else {
-        return draw_bar(frame, "loading…", &[], viewer.colour);
+        return draw_bar(frame, "loading…", &[], viewer.look);
     };
     let mut parts = parts(viewer, scene);
     if !live {
         parts.retain(|(part, _)| !matches!(part, Part::Mode | Part::Speed | Part::Cursor));
     }
-    let hints: &[&str] = match viewer.editor().map(|editor| &editor.tool) {
-        _ if !live => &[],
-        Some(Tool::Pencil) => &["space draws  enter runs  ? keys", "? keys"],
-        Some(Tool::Selection(_)) => &["x cut  y copy  m move  ? keys", "x y m  ? keys", "? keys"],
-        Some(Tool::Stamp { .. }) => {
-            &["r turn  f flip  space stamp  ? keys", "r f space  ? keys", "? keys"]
-        }
-        None => &["space pauses  q quits  ? keys", "? keys"],
+    parts.retain(|(part, _)| !live || *part != Part::Zoom || viewer.camera.zoom != 0);
+    let hints = if live { hints(viewer) } else { Vec::new() };
+    // The second shortest hint keeps its room in a window of the usual width, and the shortest in most.
+    let kept = match viewer.window.0 {
+        76.. => hints.iter().nth_back(1),
+        40.. => hints.last(),
+        _ => None,
     };
-    let hints =
-        if matches!(viewer.mode, Mode::Paused) { &hints[hints.len().min(1)..] } else { hints };
-    draw_bar(frame, &fitted(parts, viewer.window.0.saturating_sub(1)), hints, viewer.colour);
+    let room = viewer.window.0.saturating_sub(kept.map_or(1, |it| width_of(it) + GAP.len() + 2));
+    draw_bar(frame, &fitted(parts, room), &hints, viewer.look);
+}
+
+/// The keys that are of most use now, in fewer and fewer words.
+fn hints(viewer: &Viewer) -> Vec<&'static str> {
+    let own: &[&str] = match (&viewer.dialog, &viewer.mode) {
+        (Some(Dialog::Prompt(_)), _) => {
+            return vec!["tab completes  ↑ earlier  esc closes", "tab ↑ esc", "esc"];
+        }
+        (_, Mode::Running) => &["space pauses  i info  q quits  ? keys", "q quits  ? keys"],
+        (_, Mode::Paused) => &["space runs  n steps  q quits  ? keys", "q quits  ? keys"],
+        (_, Mode::Editing(editor)) => match editor.tool {
+            Tool::Pencil => &["space draws  enter runs  ? keys", "space draws  ? keys"],
+            Tool::Selection(_) => &["x cut  y copy  m move  / find  ? keys", "x y m r /  ? keys"],
+            Tool::Stamp { .. } => {
+                &["r turn  f flip  n phase  space stamp  ? keys", "r f n space  ? keys"]
+            }
+        },
+    };
+    [own, &["? keys"]].concat()
 }
 
 /// Fills the last row with a text, and at its right end the first of the hints that fits.
-pub fn draw_bar(frame: &mut Frame, text: &str, hints: &[&str], colour: bool) {
+pub fn draw_bar(frame: &mut Frame, text: &str, hints: &[&str], look: Look) {
     let (columns, row) = (frame.size().0, frame.size().1.saturating_sub(1));
-    let pen: Pen = Role::Bar.pen(colour);
-    frame.fill((0, row), columns, pen);
-    let end = frame.print((1, row), text, pen) + GAP.len();
+    frame.fill((0, row), columns, look.pen(Role::Bar));
+    let end = frame.print((1, row), text, look.pen(Role::Bar)) + GAP.len();
     if let Some(hint) = hints.iter().find(|hint| end + width_of(hint) < columns) {
-        frame.print((columns - 1 - width_of(hint), row), hint, Role::Hint.pen(colour));
+        frame.print((columns - 1 - width_of(hint), row), hint, look.pen(Role::Hint));
     }
 }
 

@@ -1,16 +1,19 @@
 //! Questions: which pattern, what file name, and whether something may be lost.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lifekit::Catalog;
 
+use super::field::Field;
 use super::keys::{DOWN, Key, RIGHT};
-use super::{Ending, Entry, Picker, PickerAction, Viewer};
+use super::{Ending, Picker, PickerAction, Prompt, Viewer};
+use crate::process::words::grouped;
+use crate::viewer::entry::Entry;
 use crate::viewer::world::{Change, Saving};
 
 pub enum Dialog {
     Picker(Picker),
-    FileName(String),
+    Prompt(Prompt),
     Overwrite(Saving),
     Unsaved(Intent),
 }
@@ -22,10 +25,51 @@ pub enum Intent {
 }
 
 impl Viewer {
+    /// Shows a list as it was left.
     pub(super) fn pick(&mut self, action: PickerAction) {
+        let kept = self.lists.extract_if(.., |list| list.action == action).next();
+        let mut list = kept.unwrap_or_else(|| self.list(action));
+        list.query = Field::offering(list.query.text().to_owned());
+        self.dialog = Some(Dialog::Picker(list));
+    }
+
+    fn list(&self, action: PickerAction) -> Picker {
         let builtin = Catalog::builtin().patterns().iter().cloned().map(Entry::from);
-        let entries = self.user_patterns.iter().cloned().chain(builtin).collect();
-        self.dialog = Some(Dialog::Picker(Picker::new(action, entries)));
+        let entries = self.collection.iter().chain(&self.user_patterns).cloned().chain(builtin);
+        let own = if action == PickerAction::Open { self.collection.len() } else { 0 };
+        Picker::new(action, entries.collect(), own)
+    }
+
+    /// Opens a source's only pattern, or lists several.
+    pub(super) fn take_up(&mut self, entries: Vec<Entry>) {
+        match <[Entry; 1]>::try_from(entries) {
+            Ok([entry]) => self.leave_for(Intent::Open(entry.into())),
+            Err(entries) => {
+                (self.collection, self.lists) = (entries, Vec::new());
+                self.pick(PickerAction::Open);
+            }
+        }
+    }
+
+    /// Opens the next or the previous pattern of the list, as it was last searched.
+    pub(super) fn turn_to_neighbour(&mut self, places: isize) {
+        let Some(list) = self.lists.iter_mut().find(|list| list.action == PickerAction::Open)
+        else {
+            return self.notify("there is no list to go through; o opens one");
+        };
+        let before = list.chosen;
+        list.move_by(places);
+        let place = format!("{} of {}", grouped(list.chosen + 1), grouped(list.matches().len()));
+        match list.choice().cloned().filter(|_| list.chosen != before) {
+            Some(entry) => {
+                self.notify(place);
+                self.leave_for(Intent::Open(entry.into()));
+            }
+            None => self.notify(format!(
+                "this is the {} of the list",
+                if places < 0 { "first" } else { "last" }
+            )),
+        }
     }
 
     pub(super) fn leave_for(&mut self, intent: Intent) {
@@ -47,27 +91,30 @@ impl Viewer {
     pub(super) fn save(&mut self, intent: Option<Intent>) {
         self.after_saving = intent;
         match self.output.clone() {
-            Some(path) => self.save_as(path.clone(), self.last_saved == Some(path)),
+            Some(path) => self.save_as(path),
             None => {
-                let name = self.last_saved.as_deref().unwrap_or(Path::new(""));
-                self.dialog = Some(Dialog::FileName(name.display().to_string()));
+                let offer = self.last_saved.as_ref().unwrap_or(&self.offered).display().to_string();
+                self.dialog = Some(Dialog::Prompt(Prompt::for_file(offer)));
             }
         }
     }
 
-    fn save_as(&mut self, path: PathBuf, overwrite: bool) {
+    pub(super) fn save_as(&mut self, path: PathBuf) {
+        let (overwrite, as_edited) =
+            (self.last_saved.as_ref() == Some(&path), self.after_saving.is_some());
         self.change(Change::Save(Saving {
             path,
+            offered: self.offered.clone(),
             overwrite,
-            as_edited: self.after_saving.is_some(),
+            as_edited,
         }));
     }
 
     pub(super) fn paste(&mut self, text: &str) {
         let line = text.lines().next().unwrap_or_default().trim();
         match &mut self.dialog {
-            Some(Dialog::Picker(picker)) => picker.search(picker.query.clone() + line),
-            Some(Dialog::FileName(name)) => name.push_str(line),
+            Some(Dialog::Picker(picker)) => picker.change_query(|query| query.insert(line)),
+            Some(Dialog::Prompt(prompt)) => prompt.field.insert(line),
             Some(_) => {}
             None => {
                 self.help = None;
@@ -88,43 +135,38 @@ impl Viewer {
     pub(super) fn press_in_dialog(&mut self, dialog: Dialog, key: Key) {
         match (dialog, key) {
             (Dialog::Picker(_), Key::Escape) if self.opened.is_none() => self.end(Ending::Quit),
+            (Dialog::Picker(picker), key) => self.press_in_picker(picker, key),
             (_, Key::Escape)
             | (Dialog::Overwrite(_) | Dialog::Unsaved(_), Key::Char('n' | 'N')) => {
                 self.after_saving = None;
             }
-            (Dialog::Picker(mut picker), key) => {
-                match (key, picker.choice().cloned(), picker.action) {
-                    (Key::Enter, Some(entry), PickerAction::Open) => {
-                        self.leave_for(Intent::Open(entry.into()))
-                    }
-                    (Key::Enter, Some(entry), PickerAction::Stamp) => self.take_stamp(entry),
-                    _ => {
-                        match key {
-                            Key::Char('?') => self.help = Some(0),
-                            _ => picker.press(key, self.list_rows()),
-                        }
-                        self.dialog = Some(Dialog::Picker(picker));
-                    }
-                }
+            (Dialog::Prompt(prompt), key) => self.press_in_prompt(prompt, key),
+            (Dialog::Overwrite(saving), Key::Char('y' | 'Y')) => {
+                self.change(Change::Save(Saving { overwrite: true, ..saving }));
             }
-            (Dialog::FileName(name), Key::Enter) if !name.trim().is_empty() => {
-                let mut path = PathBuf::from(name.trim());
-                if path.extension().is_none() {
-                    path.set_extension("rle");
-                }
-                let is_own = self.last_saved.as_ref() == Some(&path);
-                self.save_as(path, is_own);
-            }
-            (Dialog::FileName(mut name), key) => {
-                key.type_into(&mut name);
-                self.dialog = Some(Dialog::FileName(name));
-            }
-            (Dialog::Overwrite(saving), Key::Char('y' | 'Y')) => self.save_as(saving.path, true),
             (Dialog::Unsaved(intent), Key::Char('y' | 'Y')) => self.carry_out(intent),
             (Dialog::Unsaved(intent), Key::Char('s' | 'S') | Key::Control('s')) => {
                 self.save(Some(intent))
             }
             (dialog, _) => self.dialog = Some(dialog),
         }
+    }
+
+    fn press_in_picker(&mut self, mut picker: Picker, key: Key) {
+        match (key, picker.choice().cloned(), picker.action) {
+            (Key::Escape, ..) => {}
+            (Key::Enter, Some(entry), PickerAction::Open) => {
+                self.leave_for(Intent::Open(entry.into()))
+            }
+            (Key::Enter, Some(entry), PickerAction::Stamp) => self.take_stamp(entry),
+            _ => {
+                match key {
+                    Key::Char('?') => self.help = Some(0),
+                    _ => picker.press(key, self.list_rows()),
+                }
+                return self.dialog = Some(Dialog::Picker(picker));
+            }
+        }
+        self.lists.push(picker);
     }
 }

@@ -1,13 +1,13 @@
-//! The keys for drawing, selecting and stamping.
+//! The editor's keys, its cursor and its selection.
 
 use std::collections::VecDeque;
 
-use lifekit::{CellSet, Grid, Orientation, Pattern, ReadOptions, Reader, Rect};
+use lifekit::{Cell, CellSet, Grid, Orientation, Rect};
 
 use super::keys::Key;
-use super::{Entry, Mode, Viewer};
-use crate::viewer::camera::{Point, middle, within_reach};
-use crate::viewer::edit_limit::check_size;
+use super::{Mode, Viewer};
+use crate::process::words::grouped;
+use crate::viewer::camera::{Point, within_reach};
 use crate::viewer::world::{Change, Command, Edit, Purpose};
 
 /// The steps that the cursor takes with Shift.
@@ -18,6 +18,8 @@ pub struct Editor {
     pub tool: Tool,
     /// The state that is drawn.
     pub state: u8,
+    /// Where copies of the selection are.
+    pub found: Vec<Rect>,
 }
 
 pub enum Tool {
@@ -29,12 +31,14 @@ pub enum Tool {
     Stamp {
         cells: CellSet,
         lifted_from: Option<Rect>,
+        /// The generations that it has been stepped through.
+        earlier: Vec<CellSet>,
     },
 }
 
 impl Editor {
     pub fn at(cursor: Point) -> Editor {
-        Editor { cursor, tool: Tool::Pencil, state: 1 }
+        Editor { cursor, tool: Tool::Pencil, state: 1, found: Vec::new() }
     }
 
     pub fn selection(&self) -> Option<Rect> {
@@ -50,7 +54,11 @@ impl Viewer {
     pub(super) fn press_in_editor(&mut self, key: Key) -> bool {
         let Mode::Editing(editor) = &mut self.mode else { return false };
         let (cursor, state) = (editor.cursor, editor.state);
+        if !matches!(key, Key::Char('z' | 'Z' | 'f' | 'i' | 's' | 't' | '?')) {
+            editor.found.clear();
+        }
         if let Some(((right, down), far)) = key.direction() {
+            self.stop_auto_camera();
             let cells = self.camera.cells_per_pixel() * if far { LEAP } else { 1 };
             let moved =
                 |from: i64, way: i8| within_reach(i128::from(from) + i128::from(way) * cells);
@@ -71,7 +79,16 @@ impl Viewer {
             (Tool::Selection(_), Key::Char('d') | Key::Delete | Key::Backspace) => {
                 self.erase_selection()
             }
+            (Tool::Selection(_), Key::Char('r')) => self.fill_selection(),
+            (&Tool::Selection(corner), Key::Char('/')) => {
+                self.seek(Command::FindCopies(Rect::spanning(corner, cursor)))
+            }
+            (Tool::Selection(_), Key::Char('i')) => self.identify_selection(),
             (Tool::Selection(_), Key::Char(' ')) => {}
+            (Tool::Pencil, Key::Char('/')) => {
+                self.notify("select something to find first, with v or V")
+            }
+            (Tool::Stamp { .. }, Key::Char(letter @ ('n' | 'b'))) => self.step_stamp(letter == 'n'),
             (Tool::Stamp { .. }, Key::Char('r')) => self.turn_stamp(Orientation::Rotate90),
             (Tool::Stamp { .. }, Key::Char('R')) => self.turn_stamp(Orientation::Rotate270),
             (Tool::Stamp { .. }, Key::Char('f')) => self.turn_stamp(Orientation::FlipX),
@@ -82,12 +99,14 @@ impl Viewer {
                 self.take_tool(Tool::Pencil);
             }
             (_, Key::Char('v')) => editor.tool = Tool::Selection(cursor),
+            (_, Key::Char('V')) => {
+                editor.tool = Tool::Pencil;
+                self.seek(Command::FindObject(cursor));
+            }
             (_, Key::Char('P')) => match self.clipboard.clone() {
                 Some(pattern) => self.take_stamp(pattern.into()),
                 None => self.notify("nothing has been copied yet; v selects"),
             },
-            (_, Key::Char('u')) => self.change(Change::Undo),
-            (_, Key::Control('r')) => self.change(Change::Redo),
             _ => return false,
         }
         true
@@ -132,10 +151,9 @@ impl Viewer {
         }
     }
 
-    /// Asks the world for the selected cells. Input is queued until they arrive.
+    /// Asks the world for the selected cells.
     fn lift(&mut self, purpose: Purpose) {
-        self.waiting = Some(VecDeque::new());
-        self.ask(Command::Export(purpose, self.editor().and_then(Editor::selection)));
+        self.seek(Command::Export(purpose, self.editor().and_then(Editor::selection)));
     }
 
     pub(super) fn erase_selection(&mut self) {
@@ -145,72 +163,47 @@ impl Viewer {
         }
     }
 
-    /// Turns the selection into a stamp in the same place, with the cursor at its middle.
-    pub(super) fn carry(&mut self, cells: &CellSet) -> lifekit::Result<()> {
-        if let Some(area) = self.editor().and_then(Editor::selection) {
-            check_size(cells.population())?;
-            let (x, y) = middle(area);
-            self.take_tool(Tool::Stamp {
-                cells: cells.translated(-x, -y)?,
-                lifted_from: Some(area),
-            });
-            self.move_cursor((x, y));
-        }
-        Ok(())
-    }
-
-    pub(super) fn paste_pattern(&mut self, text: &str) {
-        let reader = Reader::new(text.as_bytes(), &ReadOptions::default());
-        match reader.and_then(|mut records| records.next().unwrap_or(Err(lifekit::Error::Empty))) {
-            Ok(record) => {
-                let warning = record.warnings.first().map(ToString::to_string);
-                self.take_stamp(Entry { pattern: record.pattern, warning });
-            }
-            Err(error) => self.notify(format!("what was pasted is no pattern: {error}")),
-        }
-    }
-
-    pub(super) fn take_stamp(&mut self, Entry { pattern, warning }: Entry) {
-        let rule = self.scene.as_ref().map(|scene| scene.rule.unbounded()).unwrap_or_default();
-        let own_rule = pattern.rule.unbounded();
-        let foreign = (own_rule != rule).then(|| format!("it is made for {own_rule}, not {rule}"));
-        let centred = |mut pattern: Pattern| {
-            check_size(pattern.cells.population())?;
-            pattern.change_rule(rule)?;
-            let (x, y) = middle(pattern.cells.bounds().unwrap_or_default());
-            pattern.cells.translated(-x, -y)
+    fn fill_selection(&mut self) {
+        let Some((state, area)) = self.editor().and_then(|it| Some((it.state, it.selection()?)))
+        else {
+            return;
         };
-        match centred(pattern) {
+        let cells = self.random_cells(area.width, area.height, 0.5).and_then(|(soup, _)| {
+            CellSet::from_cells(soup.cells.cells()?.map(|cell| Cell { state, ..cell }))
+        });
+        match cells {
             Ok(cells) => {
-                self.start_editing();
-                self.take_tool(Tool::Stamp { cells, lifted_from: None });
-                warning
-                    .or(foreign)
-                    .into_iter()
-                    .for_each(|text| self.notify(format!("warning: {text}")));
+                self.edit(Edit::Stamp { cells, offset: (area.x, area.y), lifted_from: Some(area) })
             }
             Err(error) => self.notify(error),
         }
     }
 
-    fn turn_stamp(&mut self, orientation: Orientation) {
-        if let Mode::Editing(Editor { tool: Tool::Stamp { cells, .. }, .. }) = &mut self.mode {
-            match cells.oriented(orientation) {
-                Ok(turned) => *cells = turned,
-                Err(error) => self.notify(error),
-            }
-        }
+    /// Asks the world for something. Input is queued until it answers.
+    fn seek(&mut self, command: Command) {
+        self.waiting = Some(VecDeque::new());
+        self.ask(command);
     }
 
-    /// Puts the stamp's cells down. The stamp stays for reuse, unless it is a moved selection.
-    pub(super) fn press_stamp(&mut self) {
-        if let Some(Editor { tool: Tool::Stamp { cells, lifted_from }, cursor, .. }) = self.editor()
-        {
-            let (cells, offset, lifted_from) = (cells.clone(), *cursor, *lifted_from);
-            self.edit(Edit::Stamp { cells, offset, lifted_from });
-            if lifted_from.is_some() {
-                self.take_tool(Tool::Pencil);
+    /// Selects the object that was found, or the next of the selection's copies.
+    pub(super) fn select_among(&mut self, places: Vec<Rect>) {
+        let next = self.editor().and_then(Editor::selection).map(|area| {
+            let is_selected = |place: &Rect| area.intersection(*place) == Some(*place);
+            places.iter().position(is_selected).map_or(0, |own| (own + 1) % places.len())
+        });
+        let Some(&place) = places.get(next.unwrap_or(0)) else { return };
+        match (next, places.len()) {
+            (None, _) => {}
+            (Some(_), 1) => self.notify("it is nowhere else"),
+            (Some(next), count) => {
+                self.notify(format!("{} of {}; / goes on", grouped(next + 1), grouped(count)))
             }
+        }
+        self.take_tool(Tool::Selection((place.x, place.y)));
+        self.camera.reveal_if_it_fits(place.widened(2));
+        self.move_cursor((place.right(), place.bottom()));
+        if let Mode::Editing(editor) = &mut self.mode {
+            editor.found = places;
         }
     }
 }

@@ -11,6 +11,7 @@ pub enum Key {
     Arrow(Direction, bool),
     Enter,
     Escape,
+    Tab,
     Backspace,
     Delete,
     PageUp,
@@ -48,6 +49,7 @@ impl Key {
             KeyCode::Up => arrow(UP),
             KeyCode::Down => arrow(DOWN),
             KeyCode::Enter => Some(Key::Enter),
+            KeyCode::Tab => Some(Key::Tab),
             KeyCode::Esc => Some(Key::Escape),
             KeyCode::Backspace => Some(Key::Backspace),
             KeyCode::Delete => Some(Key::Delete),
@@ -73,22 +75,12 @@ impl Key {
             letters.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(&letter))?;
         Some((direction, letter.is_uppercase()))
     }
-
-    /// Changes a line of text that is being typed.
-    pub fn type_into(self, text: &mut String) {
-        match self {
-            Key::Char(symbol) => text.push(symbol),
-            Key::Backspace => _ = text.pop(),
-            Key::Control('u') => text.clear(),
-            _ => {}
-        }
-    }
 }
 
 /// The keys as `?` shows them, by heading.
-pub const HELP: [(&str, &[(&str, &str)]); 5] = [
+pub const HELP: [(&str, &[(&str, &str)]); 7] = [
     (
-        "Running or paused",
+        "Running",
         &[
             ("space", "pause, resume"),
             ("n b", "one generation on, back"),
@@ -96,22 +88,41 @@ pub const HELP: [(&str, &[(&str, &str)]); 5] = [
             ("] [", "more, fewer gens a frame"),
             ("r", "start again"),
             ("e E", "edit; clear and edit"),
-            ("hjkl", "pan (or arrows, drag)"),
-            ("z Z", "zoom in, out (or wheel)"),
-            ("f F", "fit; follow"),
-            ("o", "open a pattern"),
-            ("i", "say what this is"),
+            ("q Ctrl-C", "quit"),
         ],
     ),
     (
-        "Everywhere",
+        "Looking",
         &[
-            ("?", "these keys"),
+            ("hjkl", "pan (or arrows, drag)"),
+            ("z Z", "zoom in, out (or wheel)"),
+            ("f", "fit the action; again: all"),
+            ("F", "follow the action"),
+            ("i", "information panel"),
+            ("a", "colour by state, age, trail"),
+            ("t", "dark or light theme"),
             ("s", "next style"),
+        ],
+    ),
+    (
+        "Files",
+        &[
+            ("o", "open a pattern from a list"),
+            (". ,", "next, previous in that list"),
             ("y", "copy as RLE"),
             ("Ctrl-S", "save"),
             ("Ctrl-Z", "suspend"),
-            ("q Ctrl-C", "quit"),
+        ],
+    ),
+    (
+        "At the prompt that : opens",
+        &[
+            (":go N", "go to generation N"),
+            (":rule R", "change the rule"),
+            (":open S", "open a file, folder or name"),
+            (":soup D", "random cells of density D"),
+            (":save F", "save as file F"),
+            ("tab ↑ ↓", "complete; earlier, later"),
         ],
     ),
     (
@@ -123,16 +134,26 @@ pub const HELP: [(&str, &[(&str, &str)]); 5] = [
             ("c", "clear"),
             ("u Ctrl-R", "undo, redo"),
             ("p P", "stamp; stamp the last copy"),
-            ("v", "select"),
+            ("v V", "select; select this object"),
             ("enter esc", "run; back to paused"),
         ],
     ),
-    ("Selecting", &[("x y m", "cut, copy, move"), ("d", "delete"), ("i", "say what it is")]),
+    (
+        "Selecting",
+        &[
+            ("x y m", "cut, copy, move"),
+            ("d", "delete"),
+            ("r", "fill at random"),
+            ("/", "find the next like it"),
+            ("i", "say what it is"),
+        ],
+    ),
     (
         "Stamping",
         &[
             ("r R", "turn right, left"),
             ("f F", "flip across, down"),
+            ("n b", "next, previous phase"),
             ("space", "stamp"),
             ("enter", "stamp and finish"),
         ],

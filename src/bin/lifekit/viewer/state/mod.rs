@@ -4,10 +4,15 @@
 
 mod dialog;
 mod editor;
+mod field;
+mod framing;
+mod inquiry;
 mod keys;
 mod mouse;
 mod picker;
+mod prompt;
 mod reports;
+mod stamp;
 mod watching;
 
 use std::collections::VecDeque;
@@ -15,17 +20,21 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crossterm::event::Event;
-use lifekit::{Pattern, Rect, Rule};
+use lifekit::{Colouring, Pattern, Rect, Rule};
 
 pub use self::dialog::{Dialog, Intent};
 pub use self::editor::{Editor, Tool};
+pub use self::field::Field;
 pub use self::keys::HELP;
-pub use self::picker::{Entry, Picker, PickerAction};
+pub use self::picker::{Picker, PickerAction};
+pub use self::prompt::Prompt;
 
 use self::keys::Key;
 use super::camera::{Camera, Point, Size};
-use super::style::Style;
-use super::world::{Change, Command, Opening, Report, Scene};
+use super::entry::Entry;
+use super::findings::Findings;
+use super::style::{Look, Style};
+use super::world::{Change, Command, Opening, Purpose, Report, Scene};
 
 /// The fewest columns and rows that can be used.
 const SMALLEST: Size = (20, 4);
@@ -33,6 +42,7 @@ const SMALLEST: Size = (20, 4);
 pub const USUAL_WINDOW: Size = (80, 24);
 /// For how long a notice stays over a running pattern.
 const NOTICE_SECONDS: u32 = 5;
+const PANEL_WIDTH: usize = 34;
 
 #[derive(Debug)]
 pub enum Input {
@@ -41,7 +51,7 @@ pub enum Input {
     Tick,
     World(Report),
     /// The answer to the [`Effect::Identify`] with this number.
-    Identified(u64, String),
+    Identified(u64, Findings),
 }
 
 #[derive(Debug)]
@@ -70,10 +80,7 @@ pub enum Ending {
 
 pub enum Start {
     Watch(Box<Entry>),
-    Ecosystem {
-        rule: Rule,
-        seed: u64,
-    },
+    Ecosystem(Rule),
     /// In a list of these.
     Choose(Vec<Entry>),
 }
@@ -84,8 +91,11 @@ pub struct Setup {
     pub user_patterns: Vec<Entry>,
     pub edit: bool,
     pub style: Style,
-    pub colour: bool,
+    pub look: Look,
+    pub colouring: Colouring,
     pub fps: u32,
+    /// Of the ecosystem, and of random cells.
+    pub seed: u64,
     pub output: Option<PathBuf>,
     /// Whether the output holds just the pattern that is opened, so that saving need not ask.
     pub is_own_output: bool,
@@ -114,7 +124,7 @@ enum Framing {
 pub struct Viewer {
     pub window: Size,
     pub style: Style,
-    pub colour: bool,
+    pub look: Look,
     pub camera: Camera,
     pub mode: Mode,
     pub fps: u32,
@@ -125,8 +135,25 @@ pub struct Viewer {
     /// The page of the keys that is shown.
     pub help: Option<usize>,
     pub notice: Option<Notice>,
+    /// What the pattern is, once that is known.
+    pub findings: Option<Findings>,
+    /// The generation and the population of the latest frames.
+    pub populations: VecDeque<(u64, u128)>,
+    shows_panel: bool,
+    colouring: Colouring,
     user_patterns: Vec<Entry>,
+    /// The patterns of the last source that had several.
+    collection: Vec<Entry>,
+    /// The lists that have been shown, as they were left.
+    lists: Vec<Picker>,
+    /// The lines that were entered at the prompt, and the one that was entered just now.
+    history: Vec<String>,
+    submitted: Option<Prompt>,
+    last_key: Option<Key>,
+    seed: u64,
     output: Option<PathBuf>,
+    /// The file to offer for saving to.
+    offered: PathBuf,
     unattended: bool,
     /// Which of the `changes` opened the pattern, if there is one yet.
     opened: Option<u64>,
@@ -143,8 +170,11 @@ pub struct Viewer {
     is_stepping: bool,
     /// The keys that wait for cells which the world has been asked for.
     waiting: Option<VecDeque<Event>>,
-    /// The number of the latest question put to `i`, and whether it is still open.
-    question: (u64, bool),
+    /// What is being found out, and how many inquiries there have been.
+    inquiry: Option<Purpose>,
+    inquiries: u64,
+    /// For how many of them the world has sent the pattern.
+    exports: u64,
     /// How many [`Change`]s the world has been sent.
     changes: u64,
     /// The camera that the world has.
@@ -157,7 +187,18 @@ impl Viewer {
         let mut viewer = Viewer {
             window: USUAL_WINDOW,
             style: setup.style,
-            colour: setup.colour,
+            look: setup.look,
+            findings: None,
+            populations: VecDeque::new(),
+            shows_panel: false,
+            colouring: setup.colouring,
+            collection: Vec::new(),
+            lists: Vec::new(),
+            history: Vec::new(),
+            submitted: None,
+            last_key: None,
+            seed: setup.seed,
+            offered: "ecosystem.rle".into(),
             camera: Camera::default(),
             mode: if setup.edit { Mode::Editing(Editor::at((0, 0))) } else { Mode::Running },
             fps: setup.fps,
@@ -178,20 +219,20 @@ impl Viewer {
             held: None,
             is_stepping: false,
             waiting: None,
-            question: (0, false),
+            inquiry: None,
+            inquiries: 0,
+            exports: 0,
             changes: 0,
             world_camera: Camera::default(),
             effects: Vec::new(),
         };
+        viewer.ask(Command::Colour(viewer.colouring));
         viewer.reflow(false);
         viewer.resize(window);
         match setup.start {
             Start::Watch(entry) => viewer.open(*entry),
-            Start::Ecosystem { rule, seed } => viewer.begin(Opening::Ecosystem { rule, seed }),
-            Start::Choose(entries) => {
-                viewer.user_patterns.splice(0..0, entries.iter().cloned());
-                viewer.dialog = Some(Dialog::Picker(Picker::new(PickerAction::Open, entries)));
-            }
+            Start::Ecosystem(rule) => viewer.begin(Opening::Ecosystem { rule, seed: setup.seed }),
+            Start::Choose(entries) => viewer.take_up(entries),
         }
         let effects = viewer.take_effects();
         (viewer, effects)
@@ -236,6 +277,11 @@ impl Viewer {
         if let Mode::Editing(editor) = &self.mode { Some(editor) } else { None }
     }
 
+    /// The columns at the right that the information panel takes.
+    pub fn panel_width(&self) -> usize {
+        if self.shows_panel { PANEL_WIDTH.min(self.window.0 / 2) } else { 0 }
+    }
+
     /// The rows for the matches of a list: all but the query and the status line.
     pub fn list_rows(&self) -> usize {
         self.window.1.saturating_sub(2)
@@ -247,6 +293,7 @@ impl Viewer {
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {
+        self.attend_to_findings();
         if self.camera != self.world_camera {
             self.world_camera = self.camera;
             self.ask(Command::Look(self.camera));
@@ -278,7 +325,7 @@ impl Viewer {
         }
         self.is_stepping = true;
         self.ask(Command::Advance(self.stride));
-        if let Some(notice) = self.notice.as_mut().filter(|_| !self.question.1) {
+        if let (false, Some(notice)) = (self.is_identifying(), &mut self.notice) {
             notice.frames_left -= 1;
             self.notice.take_if(|notice| notice.frames_left == 0);
         }
@@ -299,11 +346,13 @@ impl Viewer {
     }
 
     fn press(&mut self, key: Key) {
-        self.held = None;
+        (self.held, self.submitted) = (None, None);
         if key == Key::Escape {
             self.cancel_identify();
         }
-        self.notice.take_if(|_| !self.question.1);
+        if !self.is_identifying() {
+            self.notice = None;
+        }
         if self.help.is_some() {
             self.press_in_help(key);
         } else if let Some(dialog) = self.dialog.take() {
@@ -311,6 +360,8 @@ impl Viewer {
         } else if !self.press_in_editor(key) {
             self.press_anywhere(key);
         }
+        // A third press of a key counts as a first.
+        self.last_key = Some(key).filter(|_| self.last_key != Some(key));
     }
 
     fn resize(&mut self, window: Size) {
@@ -326,9 +377,9 @@ impl Viewer {
         if self.is_too_small() {
             return;
         }
-        let size = self.style.pixels((self.window.0, self.window.1 - 1));
-        self.camera.size = size;
-        self.ask(Command::Window { size, resized });
+        let (columns, rows) = (self.window.0, self.window.1 - 1);
+        self.camera.size = self.style.pixels((columns - self.panel_width(), rows));
+        self.ask(Command::Window { size: self.style.pixels((columns, rows)), resized });
         match (self.editor().map(|editor| editor.cursor), self.fitted) {
             (Some(cursor), _) => self.camera.reveal(cursor),
             (None, Some(area)) => self.camera.fit(area),
@@ -337,6 +388,7 @@ impl Viewer {
     }
 
     fn open(&mut self, entry: Entry) {
+        self.offered = entry.file_to_offer();
         self.begin(Opening::Pattern(Box::new(entry.pattern)));
         entry.warning.into_iter().for_each(|warning| self.notify(format!("warning: {warning}")));
     }
@@ -349,7 +401,8 @@ impl Viewer {
         self.stride = 1;
         // Saving another pattern over the last one needs to be asked about again.
         self.last_saved.take_if(|_| self.opened.is_some());
-        (self.framing, self.camera.follows) = (Some(Framing::Fit), false);
+        self.stop_auto_camera();
+        self.framing = Some(Framing::Fit);
         self.change(Change::Open(opening));
         self.opened = Some(self.changes);
     }

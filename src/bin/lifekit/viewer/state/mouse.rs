@@ -9,7 +9,9 @@ use crate::viewer::world::Edit;
 
 impl Viewer {
     pub(super) fn on_mouse(&mut self, event: MouseEvent) {
-        let place = (usize::from(event.column), usize::from(event.row));
+        // Terminals count from 1, but some report a 0, which crossterm wraps round.
+        let unwrapped = |place: u16| if place == u16::MAX { 0 } else { usize::from(place) };
+        let place = (unwrapped(event.column), unwrapped(event.row));
         match (&self.dialog, self.help) {
             (None, None) if !self.is_too_small() => self.point_at_picture(event.kind, place),
             (Some(Dialog::Picker(_)), None) => self.point_at_list(event.kind, place.1),
@@ -34,8 +36,8 @@ impl Viewer {
     }
 
     fn point_at_picture(&mut self, kind: MouseEventKind, place: Size) {
-        let last = (self.window.0 - 1, self.window.1 - 2);
-        if place.1 > last.1 && matches!(kind, MouseEventKind::Down(_)) {
+        let last = (self.window.0 - self.panel_width() - 1, self.window.1 - 2);
+        if (place.0 > last.0 || place.1 > last.1) && matches!(kind, MouseEventKind::Down(_)) {
             return;
         }
         let pixel = self.pixel_under((place.0.min(last.0), place.1.min(last.1)));

@@ -1,27 +1,10 @@
 //! A list of patterns to search and choose from.
 
-use lifekit::{Catalog, Pattern};
+use lifekit::Catalog;
 
+use super::field::Field;
 use super::keys::{DOWN, Key, UP};
-
-/// A pattern in the list, with the first warning from reading its file.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub pattern: Pattern,
-    pub warning: Option<String>,
-}
-
-impl From<Pattern> for Entry {
-    fn from(pattern: Pattern) -> Entry {
-        Entry { pattern, warning: None }
-    }
-}
-
-impl Entry {
-    pub fn name(&self) -> &str {
-        self.pattern.metadata.name.as_deref().unwrap_or_default()
-    }
-}
+use crate::viewer::entry::Entry;
 
 /// What will be done with the chosen pattern.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,20 +15,24 @@ pub enum PickerAction {
 
 pub struct Picker {
     pub action: PickerAction,
-    pub query: String,
+    pub query: Field,
     /// The index of the highlighted entry among the matches.
     pub chosen: usize,
     entries: Vec<Entry>,
+    /// So many of the first entries are a collection. The others show only if none of these match.
+    collection: usize,
     /// The same patterns, to be searched.
     catalog: Catalog,
     matches: Vec<usize>,
 }
 
 impl Picker {
-    pub fn new(action: PickerAction, entries: Vec<Entry>) -> Picker {
+    pub fn new(action: PickerAction, entries: Vec<Entry>, collection: usize) -> Picker {
         let catalog = entries.iter().map(|entry| entry.pattern.clone()).collect();
-        let matches = (0..entries.len()).collect();
-        Picker { action, query: String::new(), chosen: 0, entries, catalog, matches }
+        let (query, chosen, matches) = Default::default();
+        let mut picker = Picker { action, query, chosen, entries, collection, catalog, matches };
+        picker.search();
+        picker
     }
 
     pub fn matches(&self) -> impl ExactSizeIterator<Item = &Entry> {
@@ -74,26 +61,35 @@ impl Picker {
             Key::PageDown => self.move_by(rows as isize),
             Key::Home => self.move_by(isize::MIN),
             Key::End => self.move_by(isize::MAX),
-            _ => {
-                let mut query = self.query.clone();
-                key.type_into(&mut query);
-                self.search(query);
-            }
+            _ => self.change_query(|query| query.press(key)),
         }
     }
 
-    /// Filters by `query`. An exact name comes first, then names that contain it, then the rest.
-    pub fn search(&mut self, query: String) {
-        if query == self.query {
-            return;
+    pub fn change_query(&mut self, change: impl FnOnce(&mut Field)) {
+        let before = self.query.text().to_owned();
+        change(&mut self.query);
+        if self.query.text() != before {
+            self.search();
         }
-        let index = |pattern| self.catalog.patterns().element_offset(pattern);
-        let exact = self.catalog.find(&query).ok().and_then(index);
-        let wanted = query.to_lowercase();
-        self.matches = self.catalog.search(&query).filter_map(index).collect();
-        self.matches.sort_by_cached_key(|&index| {
-            (Some(index) != exact, !self.entries[index].name().to_lowercase().contains(&wanted))
+    }
+
+    /// An exact name comes first, then names that contain the query, then the rest.
+    fn search(&mut self) {
+        let (query, wanted) = (self.query.text(), self.query.text().to_lowercase());
+        let has_it = |text: &str| text.to_lowercase().contains(&wanted);
+        let by_file = |&index: &usize| {
+            query.is_empty() || self.entries[index].file_name().is_some_and(|it| has_it(&it))
+        };
+        let exact = self.catalog.position(query).ok().filter(|_| !query.is_empty());
+        let mut matches: Vec<usize> = (0..self.entries.len()).filter(by_file).collect();
+        matches.extend(self.catalog.positions_with(query));
+        matches.sort_by_cached_key(|&index| {
+            (Some(index) != exact, !has_it(self.entries[index].name()), index)
         });
-        (self.query, self.chosen) = (query, 0);
+        matches.dedup();
+        if matches.iter().any(|&index| index < self.collection) {
+            matches.retain(|&index| index < self.collection);
+        }
+        (self.matches, self.chosen) = (matches, 0);
     }
 }

@@ -10,6 +10,8 @@ use crate::viewer::world::{Purpose, Report, Scene};
 
 /// The most bytes to put on the clipboard. Terminals drop longer texts, mostly silently.
 const MOST_COPIED: u64 = 512 << 10;
+/// The frames that the population graph goes back.
+const MOST_PLOTTED: usize = 256;
 
 impl Viewer {
     pub(super) fn on_report(&mut self, report: Report) {
@@ -24,14 +26,31 @@ impl Viewer {
                 self.notify(reason);
             }
             Report::Notice(text) => self.notify(text),
+            Report::Exported(purpose @ (Purpose::Identify | Purpose::Describe), pattern) => {
+                self.look_into(purpose, pattern)
+            }
             Report::Exported(purpose, pattern) => {
-                if let Err(reason) = pattern.and_then(|pattern| self.use_export(purpose, pattern)) {
-                    self.cancel_identify();
-                    self.notify(reason);
+                let used = pattern.and_then(|pattern| self.use_export(purpose, *pattern));
+                used.unwrap_or_else(|reason| self.notify(reason));
+                self.take_waiting_input();
+            }
+            Report::Action(area) => self.fit_action(area),
+            Report::Found(places) => {
+                match places {
+                    Ok(places) => self.select_among(places),
+                    Err(reason) => self.notify(reason),
                 }
-                if purpose != Purpose::Identify {
-                    self.waiting.take().into_iter().flatten().for_each(|event| self.receive(event));
+                self.take_waiting_input();
+            }
+            Report::Completions(words) => {
+                if let Some(Dialog::Prompt(prompt)) = &mut self.dialog {
+                    prompt.complete(words);
                 }
+                self.take_waiting_input();
+            }
+            Report::Loaded(entries) => {
+                self.notice = None;
+                self.take_up(entries);
             }
             Report::Saved(path, warning) => {
                 let loss = warning.map(|warning| format!(", but {warning}"));
@@ -42,20 +61,22 @@ impl Viewer {
                     self.carry_out(intent);
                 }
             }
-            Report::NotSaved(reason) => {
-                self.after_saving = None;
-                self.notify(reason);
-            }
+            Report::Refused(reason) => self.refuse(reason),
             Report::Exists(saving) => self.dialog = Some(Dialog::Overwrite(saving)),
         }
     }
 
-    pub(super) fn hear_answer(&mut self, number: u64, answer: String) {
-        if self.question == (number, true) {
-            self.question.1 = false;
-            self.notify(answer);
-            // It stays until a key is pressed, as the user may have looked away.
-            self.notice.iter_mut().for_each(|notice| notice.frames_left = u32::MAX);
+    fn take_waiting_input(&mut self) {
+        self.waiting.take().into_iter().flatten().for_each(|event| self.receive(event));
+    }
+
+    /// Adds a scene to the population graph, in place of any later ones.
+    fn plot(&mut self, scene: &Scene) {
+        self.populations.retain(|&(generation, _)| generation < scene.generation);
+        self.populations.push_back((scene.generation, scene.population));
+        if self.populations.len() > MOST_PLOTTED {
+            // A whole bar goes at once, so that the others keep their shapes.
+            self.populations.drain(..MOST_PLOTTED / 32);
         }
     }
 
@@ -64,11 +85,18 @@ impl Viewer {
             return;
         }
         let (bounds, finished) = (scene.bounds, scene.finished);
-        if self.camera.follows {
+        if self.scene.as_ref().is_some_and(|last| last.edition != scene.edition) {
+            self.populations.clear();
+            self.forget_findings();
+        }
+        self.plot(&scene);
+        self.camera.is_hexagonal = scene.rule.is_hexagonal();
+        if self.camera.follows && scene.photo.camera.follows {
             // The world has tracked its own camera the same way. Recording that camera avoids a
             // needless `Look` and a second drawing.
-            self.camera.track(bounds);
+            self.camera.track(scene.followed, scene.generation);
             self.world_camera = scene.photo.camera;
+            self.keep_cursor_in_view();
         }
         self.scene = Some(scene);
         if !self.is_current() {
@@ -76,7 +104,7 @@ impl Viewer {
         }
         match self.framing.take() {
             Some(Framing::Fit) => {
-                self.fit();
+                self.fit_all();
                 if let Some(bounds) =
                     bounds.filter(|_| self.editor().is_some() && self.opened == Some(self.changes))
                 {
@@ -84,7 +112,7 @@ impl Viewer {
                 }
             }
             Some(_) if bounds.is_some_and(|bounds| !self.camera.shows(middle(bounds))) => {
-                self.fit()
+                self.fit_all()
             }
             _ => {}
         }
@@ -98,22 +126,19 @@ impl Viewer {
         }
     }
 
-    fn use_export(&mut self, purpose: Purpose, pattern: Box<Pattern>) -> Result<(), String> {
+    fn use_export(&mut self, purpose: Purpose, pattern: Pattern) -> Result<(), String> {
         match purpose {
-            Purpose::Identify if self.question.1 => {
-                self.effects.push(Effect::Identify(self.question.0, pattern));
-            }
-            Purpose::Identify => {}
+            Purpose::Identify | Purpose::Describe => {}
             Purpose::Move => self.carry(&pattern.cells).map_err(|error| error.to_string())?,
             Purpose::Cut => {
                 self.erase_selection();
-                self.copy(*pattern);
+                self.copy(pattern);
             }
             Purpose::Copy => {
                 if self.waiting.is_some() {
                     self.take_tool(Tool::Pencil);
                 }
-                self.copy(*pattern);
+                self.copy(pattern);
             }
         }
         Ok(())

@@ -1,14 +1,15 @@
 //! The keys that work outside the editor too: running, stepping, the camera, saving and so on.
 
-use lifekit::Grid;
+use lifekit::{Colouring, Theme};
 
 use super::keys::Key;
-use super::{Editor, Effect, Framing, Intent, Mode, PickerAction, Viewer};
-use crate::viewer::camera::{Point, middle};
+use super::{Dialog, Editor, Framing, Intent, Mode, PickerAction, Prompt, Viewer};
+use crate::process::words::counted;
 use crate::viewer::world::{Change, Command, Edit, Purpose};
 
 /// The frames a second that `+` and `-` go through.
 const SPEEDS: [u32; 13] = [1, 2, 3, 4, 6, 8, 12, 16, 20, 24, 30, 45, 60];
+const ROOMY: usize = 100;
 const LONGEST_STRIDE: u64 = 1 << 56;
 /// The key presses that it takes to pan by a whole window: without Shift, and with it.
 const PANS: (usize, usize) = (12, 2);
@@ -24,8 +25,9 @@ impl Viewer {
                 .pan(i128::from(right) * pixels(width), i128::from(down) * pixels(height));
         }
         let anchor = self.editor().map_or(self.camera.centre, |editor| editor.cursor);
+        let is_working = !self.is_stepping && self.scene.as_ref().is_some_and(|scene| scene.busy);
         match key {
-            Key::Char(' ') if matches!(self.mode, Mode::Running) => self.pause(),
+            Key::Char(' ') if matches!(self.mode, Mode::Running) || is_working => self.pause(),
             Key::Char(' ') | Key::Enter => self.mode = Mode::Running,
             Key::Char('n') => self.step(Command::Advance(1)),
             Key::Char('b') => self.step(Command::Back),
@@ -55,10 +57,26 @@ impl Viewer {
             Key::Char('p') => self.pick(PickerAction::Stamp),
             Key::Char('z') => self.zoom(anchor, -1),
             Key::Char('Z') => self.zoom(anchor, 1),
-            Key::Char('f') => self.fit(),
+            Key::Char('f') if self.last_key == Some(key) => {
+                self.stop_auto_camera();
+                self.fit_all();
+            }
+            Key::Char('f') => self.ask(Command::FindAction),
             Key::Char('F') => self.toggle_following(),
             Key::Char('o') => self.pick(PickerAction::Open),
-            Key::Char('i') => self.identify(),
+            Key::Char('.') | Key::PageDown => self.turn_to_neighbour(1),
+            Key::Char(',') | Key::PageUp => self.turn_to_neighbour(-1),
+            Key::Char(':') => self.dialog = Some(Dialog::Prompt(Prompt::default())),
+            Key::Char('u') => self.change(Change::Undo),
+            Key::Control('r') => self.change(Change::Redo),
+            Key::Escape if is_working => self.pause(),
+            Key::Char('i') => self.toggle_panel(),
+            Key::Escape if self.shows_panel => self.toggle_panel(),
+            Key::Char('a') => self.next_colouring(),
+            Key::Char('t') => {
+                self.look.theme =
+                    if self.look.theme == Theme::Dark { Theme::Light } else { Theme::Dark };
+            }
             Key::Char('s') => {
                 self.style = self.style.next();
                 self.notify(format!("style: {}", self.style.name()));
@@ -70,6 +88,30 @@ impl Viewer {
             Key::Char('q') => self.leave_for(Intent::Quit),
             _ => {}
         }
+        // A narrow status line has no room for the speed.
+        if matches!(key, Key::Char('+' | '=' | '-' | '_' | '[' | ']')) && self.window.0 < ROOMY {
+            self.notify(format!(
+                "{} a second, {} each",
+                counted(self.fps.into(), "frame"),
+                counted(self.stride.into(), "generation")
+            ));
+        }
+    }
+
+    fn toggle_panel(&mut self) {
+        self.shows_panel = !self.shows_panel;
+        self.reflow(false);
+    }
+
+    fn next_colouring(&mut self) {
+        let (colouring, name) = match self.colouring {
+            Colouring::State => (Colouring::Age, "age"),
+            Colouring::Age => (Colouring::Trail, "trail"),
+            _ => (Colouring::State, "state"),
+        };
+        self.colouring = colouring;
+        self.ask(Command::Colour(colouring));
+        self.notify(format!("colour: {name}"));
     }
 
     pub(super) fn pause(&mut self) {
@@ -77,7 +119,7 @@ impl Viewer {
         self.ask(Command::Halt);
     }
 
-    fn step(&mut self, command: Command) {
+    pub(super) fn step(&mut self, command: Command) {
         if matches!(self.mode, Mode::Running) {
             self.pause();
         }
@@ -92,67 +134,6 @@ impl Viewer {
             self.camera.zoom = self.camera.zoom.min(0);
             self.mode = Mode::Editing(Editor::at(self.camera.centre));
             self.move_cursor(self.camera.centre);
-        }
-    }
-
-    /// Stops fitting and following automatically, because the user is moving the camera.
-    pub(super) fn stop_auto_camera(&mut self) {
-        (self.fitted, self.camera.follows) = (None, false);
-    }
-
-    pub(super) fn zoom(&mut self, anchor: Point, steps: i32) {
-        self.fitted = None;
-        self.camera.zoom_about(anchor, steps);
-        let bounds = self.scene.as_ref().and_then(|scene| scene.bounds);
-        // If following would undo this zoom, stop following.
-        let mut tracked = self.camera;
-        tracked.track(bounds);
-        if tracked.zoom == self.camera.zoom {
-            self.camera = tracked;
-        } else {
-            self.stop_auto_camera();
-        }
-    }
-
-    /// Shows a bounded grid if it fits with a pixel for each cell, and otherwise the pattern.
-    pub(super) fn fit(&mut self) {
-        let Some(scene) = &self.scene else { return };
-        let (width, height) = self.camera.size;
-        let grid = scene
-            .rule
-            .grid()
-            .map(Grid::area)
-            .filter(|grid| grid.width <= width as u64 && grid.height <= height as u64);
-        let area = grid.or(scene.bounds).unwrap_or_default();
-        // A window-sized torus resizes with the window, so it never needs refitting.
-        let fills_window =
-            grid.is_some() && (area.width, area.height) == (width as u64, height as u64);
-        self.fitted = Some(area).filter(|_| !fills_window);
-        self.camera.fit(area);
-        if self.editor().is_some_and(|editor| !self.camera.shows(editor.cursor)) {
-            self.move_cursor(middle(area));
-        }
-    }
-
-    fn toggle_following(&mut self) {
-        if self.editor().is_none() {
-            (self.fitted, self.camera.follows) = (None, !self.camera.follows);
-            self.camera.track(self.scene.as_ref().and_then(|scene| scene.bounds));
-        }
-    }
-
-    fn identify(&mut self) {
-        self.cancel_identify();
-        self.question = (self.question.0 + 1, true);
-        self.notify("finding out what this is… (esc stops)");
-        self.ask(Command::Export(Purpose::Identify, self.editor().and_then(Editor::selection)));
-    }
-
-    /// Cancels the search that `i` started, if it is still running.
-    pub(super) fn cancel_identify(&mut self) {
-        if std::mem::take(&mut self.question.1) {
-            self.notice = None;
-            self.effects.push(Effect::StopIdentifying);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! What it looks like.
 
+use std::collections::HashSet;
+
 use insta::assert_snapshot;
 
 use super::*;
 
-const STYLES: [Style; 4] = [Style::Half, Style::Block, Style::Ascii, Style::Braille];
+const STYLES: [Style; 5] = [Style::Half, Style::Block, Style::Ascii, Style::Braille, Style::Plain];
 
 #[test]
 fn styles() {
@@ -15,20 +17,67 @@ fn styles() {
 }
 
 #[test]
-fn half_blocks_in_colour_are_lower_ones_on_a_background() {
-    let view = launch(Setup { colour: true, ..watch("x = 4, y = 2, rule = /2/3\nA.AB$.2A!") });
-    let mut terminal = emulator(WINDOW);
-    terminal.process(
-        screen::render(&view.viewer).difference_from(&screen::Frame::default()).as_bytes(),
-    );
-    let halves = |column| {
-        let cell = terminal.screen().cell(5, column).unwrap();
-        assert!(["▄", " "].contains(&cell.contents()));
-        (cell.bgcolor(), if cell.contents() == "▄" { cell.fgcolor() } else { cell.bgcolor() })
-    };
-    let [(live, dead), second, third, (dying, below)] = [34, 35, 36, 37].map(halves);
-    assert_eq!([second, third, (dead, below)], [(dead, live), (live, live), (dead, dead)]);
-    assert!(live != dead && dying != dead && dying != live);
+fn a_half_block_is_the_brighter_half_on_the_fainter() {
+    let terminal = in_colour("x = 4, y = 2, rule = /2/3\nA.AB$.2AA!", Depth::Indexed).terminal();
+    let [blank, upper, lower, both, mixed] =
+        [33, 34, 35, 36, 37].map(|at| terminal.screen().cell(5, at).unwrap());
+    assert_eq!([upper, lower, both].map(|cell| cell.contents()), ["▀", "▄", " "]);
+    assert_eq!([upper.bgcolor(), lower.bgcolor()], [blank.bgcolor(); 2]);
+    assert_eq!([upper.fgcolor(), lower.fgcolor()], [both.bgcolor(); 2]);
+    assert!(mixed.fgcolor() != mixed.bgcolor() && mixed.bgcolor() != blank.bgcolor());
+}
+
+fn colours(view: &Lockstep) -> HashSet<String> {
+    let (terminal, (columns, rows)) = (view.terminal(), view.viewer.window);
+    let places = (0..rows as u16 - 2).flat_map(|row| (0..columns as u16).map(move |at| (row, at)));
+    let cells = places.map(|(row, column)| terminal.screen().cell(row, column).unwrap().clone());
+    let ink = |cell: &vt100::Cell| (cell.contents() != " ").then(|| cell.fgcolor());
+    cells
+        .flat_map(|cell| [ink(&cell), Some(cell.bgcolor())])
+        .flatten()
+        .map(|it| format!("{it:?}"))
+        .collect()
+}
+
+#[test]
+fn true_colour_is_that_of_the_pictures_in_either_theme() {
+    let mut view = in_colour("x = 3, y = 1, rule = WireWorld\nABC!", Depth::True);
+    for theme in [Theme::Dark, Theme::Light] {
+        let palette = lifekit::Palette::new(&view.scene().rule, theme, Colouring::State);
+        let own = (0..4).map(|state| palette.colour(lifekit::Shade::of(state)));
+        assert_eq!(colours(&view), own.map(|[r, g, b]| format!("Rgb({r}, {g}, {b})")).collect());
+        view.press("t");
+    }
+}
+
+#[test]
+fn ages_trails_and_density_each_add_shades() {
+    let mut view = in_colour("r-pentomino", Depth::True);
+    assert_eq!(colours(view.tick(40)).len(), 2);
+    assert!(colours(view.press("a").tick(40)).len() > 6);
+    assert!(colours(view.press("a").tick(40)).len() > 10);
+    assert_eq!(colours(view.press("a")).len(), 2);
+    assert!(colours(view.press("ZZ")).len() > 4);
+}
+
+#[test]
+fn hexagons_lie_evenly_around_their_neighbour() {
+    assert_snapshot!(editing("x = 3, y = 3, rule = B2/S34H\n2o$obo$b2o!").press("zv").screen());
+}
+
+#[test]
+fn the_usual_window_has_room_for_hints_in_every_mode() {
+    let mut view = watching("#N A name that is rather long\n#CXRLE Gen=1234567\n3o!");
+    view.send(Event::Resize(80, 24));
+    let line = |keys| view.press(keys).screen().lines().last().unwrap().to_owned();
+    assert_snapshot!(["", "FZ", " ", "e", "vll", "m", ":"].map(line).join("\n"));
+}
+
+#[test]
+fn the_panel_tells_what_it_is() {
+    let mut view = watching("r-pentomino");
+    assert!(view.send(Event::Resize(80, 24)).press("i").screen().contains("finding out"));
+    assert_snapshot!(view.answer().tick(60).screen());
 }
 
 #[test]
@@ -53,7 +102,8 @@ fn the_keys_fit_the_usual_window() {
 #[test]
 fn the_keys_have_pages_in_a_smaller_one() {
     let mut view = watching("glider");
-    let pages: String = ["?", "↓", "↓", "↓", "↓"].map(|key| view.press(key).screen()).concat();
+    view.press("?");
+    let pages: String = (0..12).map(|_| view.press("↓").screen()).collect();
     for (_, meaning) in crate::viewer::state::HELP.iter().flat_map(|(_, keys)| *keys) {
         assert!(pages.contains(meaning), "{meaning}");
     }

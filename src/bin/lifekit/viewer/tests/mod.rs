@@ -1,18 +1,21 @@
 //! The state machine and the world together, driven by keys and read from frames.
 
 mod editing;
+mod exploring;
 mod frames;
+mod prompt;
 mod saving;
 mod watching;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
-use lifekit::{Catalog, CellSet, Pattern};
+use lifekit::{Catalog, CellSet, Colouring, Pattern, Theme};
 
 use super::camera::Size;
+use super::findings::Findings;
 use super::state::{Effect, Ending, Input};
 use super::stream::Lockstep;
 use super::world::Scene;
-use super::{Settings, Setup, Start, Style, screen};
+use super::{Depth, Look, Settings, Setup, Start, Style, screen};
 
 const WINDOW: Size = (72, 12);
 const ENTER: &str = "\r";
@@ -40,12 +43,18 @@ fn setup(start: Start) -> Setup {
         user_patterns: Vec::new(),
         edit: false,
         style: Style::Half,
-        colour: false,
+        look: Look { depth: Depth::None, theme: Theme::Dark },
+        colouring: Colouring::State,
+        seed: 1,
         fps: 12,
         output: None,
         is_own_output: false,
         unattended: false,
     }
+}
+
+fn in_colour(source: &str, depth: Depth) -> Lockstep {
+    launch(Setup { look: Look { depth, theme: Theme::Dark }, ..watch(source) })
 }
 
 fn watch(source: &str) -> Setup {
@@ -69,7 +78,7 @@ fn blank() -> Lockstep {
 }
 
 fn ecosystem() -> Lockstep {
-    let start = Start::Ecosystem { rule: lifekit::Rule::life(), seed: 1 };
+    let start = Start::Ecosystem(lifekit::Rule::life());
     Lockstep::new(setup(start), Settings::default(), (60, 21))
 }
 
@@ -78,6 +87,9 @@ fn keys(text: &str) -> impl Iterator<Item = Input> {
     let key = |symbol| match symbol {
         '\r' => KeyCode::Enter.into(),
         '\x1b' => KeyCode::Esc.into(),
+        '\t' => KeyCode::Tab.into(),
+        '↑' => KeyCode::Up.into(),
+        '←' => KeyCode::Left.into(),
         '↓' => KeyCode::Down.into(),
         '→' => KeyCode::Right.into(),
         '\x01'..='\x1a' => {
@@ -112,6 +124,22 @@ impl Lockstep {
 
     fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) -> &mut Self {
         self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+    }
+
+    /// Finds out what was last asked, as the session's thread would.
+    fn answer(&mut self) -> &mut Self {
+        let asked = self.effects.iter().rfind(|effect| matches!(effect, Effect::Identify(..)));
+        let Some(Effect::Identify(number, pattern)) = asked else { panic!("nothing was asked") };
+        let findings = Findings::new(pattern, lifekit::identify(pattern, &Default::default()), &[]);
+        self.update([Input::Identified(*number, findings)]);
+        self
+    }
+
+    /// The screen as a terminal has it, with its colours.
+    fn terminal(&self) -> vt100::Parser {
+        let (mut terminal, frame) = (emulator(self.viewer.window), screen::render(&self.viewer));
+        terminal.process(frame.difference_from(&screen::Frame::default()).as_bytes());
+        terminal
     }
 
     fn scene(&self) -> &Scene {

@@ -131,11 +131,14 @@ fn the_list_finds_by_alias_and_opens() {
 
 #[test]
 fn only_the_latest_question_is_answered() {
-    let mut view = watching("glider");
-    view.press("ii").tick(100).update([Input::Identified(1, "old".into())]);
+    let answer = |number, text: &str| {
+        [Input::Identified(number, Findings { verdict: text.into(), ..Findings::default() })]
+    };
+    let mut view = editing("glider");
+    view.press("vii").update(answer(1, "old"));
     assert!(view.notice().starts_with("finding out"));
-    view.update([Input::Identified(2, "new".into())]);
-    assert_eq!(view.tick(100).notice(), "new");
+    view.update(answer(2, "new"));
+    assert_eq!(view.notice(), "new");
 }
 
 #[test]
@@ -143,11 +146,17 @@ fn no_keys_in_any_window_make_it_panic() {
     use rand_pcg::rand_core::Rng;
 
     let alphabet: Vec<char> =
-        "   nb+-[reEhjklHJKLzzZZZfFosy?cuvxmdpP2\r\x1b\x1b\x12↓".chars().collect();
+        "   nb+-[reEhjklHJKLzzZZZfFosy?cuvxmdpP2iatV/.,\r\x1b\x1b\x12↓".chars().collect();
     let mut random = rand_pcg::Pcg64::new(1, 1);
     let mut below = |limit: usize| random.next_u32() as usize % limit;
     let far = "#CXRLE Pos=4611686018427387902,-4611686018427387904\n2o$2o!";
-    for mut view in [ecosystem(), blank(), watching("gosper"), watching(far)] {
+    for mut view in [
+        ecosystem(),
+        blank(),
+        watching("gosper"),
+        watching(far),
+        watching("x = 3, y = 2, rule = B2/S34H\n3o$obo!"),
+    ] {
         for _ in 0..1500 {
             let (column, row) = (below(50) as u16, below(16) as u16);
             match below(20) {
@@ -163,7 +172,7 @@ fn no_keys_in_any_window_make_it_panic() {
             // It must write no file.
             view.viewer
                 .dialog
-                .take_if(|dialog| matches!(dialog, crate::viewer::state::Dialog::FileName(_)));
+                .take_if(|dialog| matches!(dialog, crate::viewer::state::Dialog::Prompt(_)));
             assert_eq!(screen::render(&view.viewer).size(), view.viewer.window);
         }
     }

@@ -1,6 +1,7 @@
 //! Cells that can be drawn and changed, whether or not an engine can run them.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use lifekit::{
     Cell, CellSet, Claims, EngineOptions, Error, Pattern, Raster, Rect, Result, Rule, Universe,
@@ -10,7 +11,13 @@ use lifekit::{
 /// pattern is. For larger areas it crops the whole pattern.
 const MOST_DRAWN: u128 = 1 << 24;
 
+/// More comments, and more of one, than any window has room for.
+const MOST_NOTES: usize = 200;
+const LONGEST_NOTE: usize = 4000;
+
 pub struct Board {
+    /// Who found it, and its comments.
+    pub notes: Arc<[String]>,
     /// The pattern, whose cells and generation are out of date if `stale`.
     pattern: Pattern,
     stale: bool,
@@ -21,7 +28,14 @@ pub struct Board {
 impl Board {
     pub fn new(pattern: Pattern, options: &EngineOptions) -> Board {
         let universe = Universe::with_options(&pattern, options).map_err(|error| error.to_string());
-        Board { pattern, stale: false, universe }
+        let metadata = &pattern.metadata;
+        let finder =
+            metadata.author.iter().cloned().chain(metadata.year().map(|it| it.to_string()));
+        let comments = metadata.comments.iter().take(MOST_NOTES);
+        let comments =
+            comments.map(|line| line[..line.floor_char_boundary(LONGEST_NOTE)].to_owned());
+        let notes = [finder.collect::<Vec<_>>().join(", ")].into_iter().chain(comments).collect();
+        Board { notes, pattern, stale: false, universe }
     }
 
     /// Why it cannot run, if it cannot.

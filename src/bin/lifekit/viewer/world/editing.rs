@@ -1,6 +1,6 @@
 //! Edits, and undoing them.
 
-use lifekit::{Cell, CellSet, Error, Grid, Pattern, Rect, Result};
+use lifekit::{Cell, CellSet, Error, Grid, Pattern, Rect, Result, Rule};
 
 use super::World;
 use super::protocol::Edit;
@@ -71,6 +71,18 @@ impl World {
         self.journal.is_in_stroke = true;
         self.journal.revisions += 1;
         self.journal.revision = self.journal.revisions;
+        Ok(())
+    }
+
+    /// It can be undone like an edit, but trying a rule is no work that needs saving.
+    pub(super) fn change_rule(&mut self, text: &str) -> Result<()> {
+        let rule = self.settings.sources.look_up(&Rule::new(text));
+        rule.check_runnable()?;
+        let was_saved = self.journal.is_saved();
+        self.edit(Edit::Rule(rule))?;
+        if was_saved {
+            self.journal.mark_saved();
+        }
         Ok(())
     }
 
@@ -150,6 +162,14 @@ impl World {
                 let mut blank = Pattern::default();
                 blank.rule = self.board.rule().clone();
                 return Ok(Patch::Whole(Box::new(blank)));
+            }
+            Edit::Rule(rule) => {
+                let mut pattern = self.board.pattern()?;
+                self.torus.take_if(|_| rule.grid().is_some());
+                for warning in pattern.change_rule(rule)? {
+                    self.notify(format!("{warning}; u undoes this"));
+                }
+                return Ok(Patch::Whole(Box::new(pattern)));
             }
         };
         if let Some(grid) = self.board.rule().grid().map(Grid::area) {

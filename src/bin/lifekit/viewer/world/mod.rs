@@ -5,25 +5,31 @@
 
 mod board;
 mod editing;
+mod finding;
 mod protocol;
 mod timeline;
 mod torus;
 
-use lifekit::{Ecosystem, EngineOptions, Error, Grid, Limits, Pattern, Rect, Result, Topology};
+use lifekit::{
+    Colouring, Ecosystem, EngineOptions, Error, Grid, Pattern, Rect, Result, Topology, Watcher,
+};
 
 pub use self::protocol::{Change, Command, Edit, Opening, Purpose, Report, Saving, Scene};
 
 use self::board::Board;
 use self::editing::Journal;
+use self::finding::Action;
 use self::timeline::Timeline;
 use self::torus::Torus;
 use super::camera::{Camera, Size};
-use super::files;
+use super::{files, lookups};
+use crate::args::SourceArgs;
 
 #[derive(Clone, Default)]
 pub struct Settings {
     pub engine: EngineOptions,
-    pub limits: Limits,
+    /// Where rules and names are looked up, and the limits.
+    pub sources: SourceArgs,
     /// `Some(true)` for a torus, `Some(false)` for the plane. By default the ecosystem gets a
     /// torus, and a pattern gets its rule's grid.
     pub wrap: Option<bool>,
@@ -44,6 +50,11 @@ pub struct World {
     goal: Option<Goal>,
     last_generation: Option<u64>,
     camera: Camera,
+    colouring: Colouring,
+    /// What has been shown of this board, up to which generation.
+    seen: Option<(Watcher, u64)>,
+    action: Action,
+    edition: u64,
     window: Size,
     changes: u64,
     reports: Vec<Report>,
@@ -70,6 +81,10 @@ impl World {
             goal: None,
             last_generation: None,
             camera: Camera::default(),
+            colouring: Colouring::default(),
+            seen: None,
+            action: Action::default(),
+            edition: 0,
             window: (0, 0),
             changes: 0,
             reports: Vec::new(),
@@ -78,39 +93,64 @@ impl World {
 
     pub fn obey(&mut self, command: Command) {
         // A step that was asked for just before an edit or a copy must come before it.
-        let is_motion = matches!(command, Command::Look(_) | Command::Advance(_) | Command::Back);
+        let is_motion = matches!(
+            command,
+            Command::Look(_) | Command::Advance(_) | Command::Go(_) | Command::Back
+        );
         if !is_motion && self.goal.as_ref().is_some_and(|goal| !goal.is_begun) {
             self.work();
         }
-        let result = match command {
-            Command::Look(camera) => {
-                self.camera = camera;
-                Ok(())
-            }
+        let report =
+            self.carry_out(command).unwrap_or_else(|error| Some(Report::Notice(error.to_string())));
+        self.reports.extend(report);
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<Option<Report>> {
+        let in_words = |error: Error| error.to_string();
+        match command {
+            Command::Look(camera) => self.camera = camera,
+            Command::Colour(colouring) => (self.colouring, self.seen) = (colouring, None),
             Command::Window { size, resized } => {
                 self.window = size;
-                if resized { self.resize_torus() } else { Ok(()) }
+                if resized {
+                    self.resize_torus()?;
+                }
             }
             Command::Advance(generations) => {
-                let wanted = self.destination().saturating_add(generations);
-                self.head_for(wanted.min(self.last_generation.unwrap_or(u64::MAX)));
-                Ok(())
+                self.head_for(self.destination().saturating_add(generations))
             }
-            Command::Back => self.back(),
-            Command::Halt => {
-                self.halt();
-                Ok(())
+            Command::Go(generation) => {
+                return Ok(self.go(Some(generation)).err().map(in_words).map(Report::Refused));
             }
+            Command::Back => self.go(self.destination().checked_sub(1))?,
+            Command::Halt => self.halt(),
+            Command::Change(change) => return self.change(change),
             Command::Export(purpose, area) => {
-                let pattern = self.export(area).map(Box::new).map_err(|error| error.to_string());
-                self.reports.push(Report::Exported(purpose, pattern));
-                Ok(())
+                let pattern = self.export(purpose, area).map(Box::new).map_err(in_words);
+                return Ok(Some(Report::Exported(purpose, pattern)));
             }
-            Command::Change(change) => self.change(change),
-        };
-        if let Err(error) = result {
-            self.notify(error);
+            Command::FindAction => return Ok(Some(Report::Action(self.find_action()))),
+            Command::FindObject(cell) => {
+                return Ok(Some(Report::Found(self.find_object(cell).map_err(in_words))));
+            }
+            Command::FindCopies(area) => {
+                return Ok(Some(Report::Found(self.find_copies(area).map_err(in_words))));
+            }
+            Command::Load(source) => {
+                return Ok(Some(
+                    lookups::load(&self.settings.sources, &source)
+                        .map_or_else(refusal, Report::Loaded),
+                ));
+            }
+            Command::Complete(word, start) => {
+                return Ok(Some(Report::Completions(lookups::completions(
+                    &self.settings.sources,
+                    word,
+                    &start,
+                ))));
+            }
         }
+        Ok(None)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -143,13 +183,23 @@ impl World {
     }
 
     fn scene(&mut self) -> Scene {
-        let bounds = self.board.bounds();
-        self.camera.track(bounds);
+        let (bounds, generation) = (self.board.bounds(), self.board.generation());
+        let followed = if self.camera.follows { self.recent_action(bounds) } else { None };
+        self.camera.track(followed, generation);
+        let mut photo = self.camera.shoot(|raster| self.board.draw(raster));
+        let seen = self.seen.take().filter(|(_, until)| *until <= generation);
+        let (mut watcher, until) = seen.unwrap_or((Watcher::new(self.colouring), generation));
+        photo.shades = watcher.watch(photo.shades, self.board.rule(), generation > until);
+        self.seen = Some((watcher, generation));
         Scene {
-            photo: self.camera.shoot(|raster| self.board.draw(raster)),
+            photo,
+            colouring: self.colouring,
+            notes: self.board.notes.clone(),
+            followed,
+            edition: self.edition,
             name: self.board.name().map(str::to_owned),
             rule: self.board.rule().clone(),
-            generation: self.board.generation(),
+            generation,
             population: self.board.population(),
             bounds,
             busy: self.is_busy(),
@@ -172,17 +222,16 @@ impl World {
     }
 
     fn head_for(&mut self, generation: u64) {
+        let generation = generation.min(self.last_generation.unwrap_or(u64::MAX));
         let replay = self.goal.take().and_then(|goal| goal.replay);
         let replay = replay.filter(|board| board.generation() <= generation);
         self.goal = Some(Goal { generation, replay, is_begun: false });
     }
 
-    fn back(&mut self) -> Result<()> {
+    fn go(&mut self, generation: Option<u64>) -> Result<()> {
         let first = self.timeline.first_generation().unwrap_or(self.board.generation());
-        if self.destination() <= first {
-            return Err(Error::Invalid(format!("nothing is known before generation {first}")));
-        }
-        self.head_for(self.destination() - 1);
+        let unknown = || Error::Invalid(format!("nothing is known before generation {first}"));
+        self.head_for(generation.filter(|&it| it >= first).ok_or_else(unknown)?);
         Ok(())
     }
 
@@ -226,22 +275,21 @@ impl World {
         Ok(())
     }
 
-    fn change(&mut self, change: Change) -> Result<()> {
+    fn change(&mut self, change: Change) -> Result<Option<Report>> {
         self.changes += 1;
         self.halt();
         match change {
-            Change::Open(opening) => self.open(opening),
-            Change::Restart => self.restart(),
-            Change::Edit(edit) => self.edit(edit),
-            Change::Undo => self.undo(),
-            Change::Redo => self.redo(),
-            Change::Save(saving) => {
-                let report = self.save(saving);
-                self.reports
-                    .push(report.unwrap_or_else(|error| Report::NotSaved(format!("{error:#}"))));
-                Ok(())
+            Change::Open(opening) => self.open(opening)?,
+            Change::Restart => self.restart()?,
+            Change::Edit(edit) => self.edit(edit)?,
+            Change::Undo => self.undo()?,
+            Change::Redo => self.redo()?,
+            Change::Rule(text) => {
+                return Ok(self.change_rule(&text).err().map(|error| refusal(error.into())));
             }
+            Change::Save(saving) => return Ok(Some(self.save(saving).unwrap_or_else(refusal))),
         }
+        Ok(None)
     }
 
     fn open(&mut self, opening: Opening) -> Result<()> {
@@ -270,7 +318,8 @@ impl World {
         self.last_generation =
             self.settings.generations.map(|count| pattern.generation.saturating_add(count));
         (self.torus, self.ecosystem) = (torus, ecosystem);
-        (self.start, self.journal) = (None, Journal::default());
+        self.journal = Journal::default();
+        self.forget_start();
         self.put(pattern)?;
         if self.ecosystem.is_some() {
             self.restart()?;
@@ -291,7 +340,7 @@ impl World {
         }
         let mut pattern = ecosystem.scatter(size.0 as u64, size.1 as u64)?;
         pattern.rule = self.board.rule().clone();
-        self.start = None;
+        self.forget_start();
         self.put(pattern)
     }
 
@@ -301,8 +350,14 @@ impl World {
             pattern = torus.wrap(pattern)?;
         }
         self.board = Board::new(pattern, &self.settings.engine);
-        self.timeline = Timeline::default();
+        (self.timeline, self.seen, self.action) = Default::default();
         Ok(())
+    }
+
+    /// Makes whatever is on the board next the pattern to restart from.
+    fn forget_start(&mut self) {
+        self.start = None;
+        self.edition += 1;
     }
 
     fn starting_pattern(&mut self) -> Result<Pattern> {
@@ -313,7 +368,8 @@ impl World {
     /// After an edit: makes the board the pattern to restart from, ends the ecosystem, and keeps
     /// the torus from shrinking.
     fn start_here(&mut self) {
-        (self.start, self.ecosystem, self.timeline) = (None, None, Timeline::default());
+        self.forget_start();
+        (self.ecosystem, self.timeline) = (None, Timeline::default());
         self.torus.iter_mut().for_each(|torus| torus.never_shrinks = true);
     }
 
@@ -328,21 +384,26 @@ impl World {
         self.board.pattern().and_then(|pattern| self.put(pattern))
     }
 
-    fn export(&mut self, area: Option<Rect>) -> Result<Pattern> {
-        let Some(area) = area else { return self.board.pattern() };
-        let mut part = Pattern::new(self.board.region(area)?);
-        part.rule = self.board.rule().unbounded();
-        Ok(part)
+    fn export(&mut self, purpose: Purpose, area: Option<Rect>) -> Result<Pattern> {
+        match area {
+            Some(area) => self.part(area),
+            None if purpose == Purpose::Describe => self.starting_pattern(),
+            None => self.board.pattern(),
+        }
     }
 
     fn save(&mut self, mut saving: Saving) -> anyhow::Result<Report> {
-        saving.path = files::expanded(saving.path);
+        saving.path = files::meant(saving.path, &saving.offered);
         if !saving.overwrite && saving.path.is_file() {
             return Ok(Report::Exists(saving));
         }
         let pattern = if saving.as_edited { self.starting_pattern() } else { self.board.pattern() };
-        let warnings = files::save(&pattern?, &saving.path, self.settings.limits)?;
+        let warnings = files::save(&pattern?, &saving.path, self.settings.sources.limits())?;
         self.journal.mark_saved();
         Ok(Report::Saved(saving.path, warnings.first().map(ToString::to_string)))
     }
+}
+
+fn refusal(error: anyhow::Error) -> Report {
+    Report::Refused(format!("{error:#}"))
 }

@@ -1,10 +1,13 @@
 //! What the viewer asks of the world, and what it hears back.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use lifekit::{CellSet, Pattern, Rect, Rule};
+use lifekit::{CellSet, Colouring, Pattern, Rect, Rule};
 
 use crate::viewer::camera::{Camera, Photo, Point, Size};
+use crate::viewer::entry::Entry;
+use crate::viewer::lookups::Word;
 
 /// What to put on the board.
 #[derive(Clone, Debug)]
@@ -16,6 +19,7 @@ pub enum Opening {
 #[derive(Clone, Debug)]
 pub enum Command {
     Look(Camera),
+    Colour(Colouring),
     /// The window's size in pixels. If `resized`, a window-sized torus takes that size at once.
     Window {
         size: Size,
@@ -23,10 +27,22 @@ pub enum Command {
     },
     /// Moves the target generation forward by this many.
     Advance(u64),
+    /// Makes this the target generation.
+    Go(u64),
     Back,
     Halt,
     /// Asks for the whole pattern, or the cells in an area, as a [`Report::Exported`].
     Export(Purpose, Option<Rect>),
+    /// Asks for a [`Report::Action`].
+    FindAction,
+    /// Asks for the box of the object at a cell, as a [`Report::Found`].
+    FindObject(Point),
+    /// Asks for the boxes of all that looks like the cells in an area, as a [`Report::Found`].
+    FindCopies(Rect),
+    /// Reads a source, for a [`Report::Loaded`].
+    Load(String),
+    /// Asks how a word can go on, as [`Report::Completions`].
+    Complete(Word, String),
     Change(Change),
 }
 
@@ -35,6 +51,8 @@ pub enum Command {
 pub enum Change {
     Open(Opening),
     Restart,
+    /// To the rule that this text names.
+    Rule(String),
     Edit(Edit),
     Undo,
     Redo,
@@ -55,11 +73,14 @@ pub enum Edit {
         lifted_from: Option<Rect>,
     },
     Clear,
+    Rule(Rule),
 }
 
 #[derive(Clone, Debug)]
 pub struct Saving {
     pub path: PathBuf,
+    /// What to call the file if `path` is a folder.
+    pub offered: PathBuf,
     pub overwrite: bool,
     /// Saves the pattern as it was last edited, rather than as it has evolved since.
     pub as_edited: bool,
@@ -68,7 +89,10 @@ pub struct Saving {
 /// Why the viewer asked for an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
+    /// To say what the selection is.
     Identify,
+    /// To say what the pattern is, as it was opened or last edited.
+    Describe,
     Copy,
     Cut,
     Move,
@@ -85,7 +109,13 @@ pub enum Report {
     Exported(Purpose, Result<Box<Pattern>, String>),
     /// The path written, and a warning if the format could not hold everything.
     Saved(PathBuf, Option<String>),
-    NotSaved(String),
+    /// What was typed at the prompt, or saving, could not be done.
+    Refused(String),
+    /// The box around all but the spaceships that have escaped.
+    Action(Option<Rect>),
+    Found(Result<Vec<Rect>, String>),
+    Loaded(Vec<Entry>),
+    Completions(Vec<String>),
     /// Saving would overwrite a file.
     Exists(Saving),
 }
@@ -94,11 +124,18 @@ pub enum Report {
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub photo: Photo,
+    pub colouring: Colouring,
     pub name: Option<String>,
+    /// Who found it, and its comments.
+    pub notes: Arc<[String]>,
     pub rule: Rule,
     pub generation: u64,
     pub population: u128,
     pub bounds: Option<Rect>,
+    /// What the photo's camera follows, if it does.
+    pub followed: Option<Rect>,
+    /// It changes whenever the pattern to restart from does.
+    pub edition: u64,
     /// Whether it is still on the way to another generation.
     pub busy: bool,
     /// Whether it has run for as long as the command line said.

@@ -1,0 +1,41 @@
+//! The greatest population in a pattern's life.
+
+use std::cmp::Reverse;
+use std::ops::ControlFlow;
+
+use super::identity::Identity;
+use crate::engine::{EngineOptions, Schedule, Universe};
+use crate::pattern::Pattern;
+
+/// A life is run again if its cells times its generations come to no more than this.
+const MOST_EFFORT: u128 = 1 << 28;
+const LONGEST_LIFE: u64 = 1 << 16;
+
+impl Identity {
+    /// The most cells that its `pattern` has until it settles, and how many generations it takes to
+    /// have them. For a life that is too long to run again, or has no end, it gives the most that the
+    /// search saw, and no time.
+    ///
+    /// ```
+    /// let r_pentomino: lifekit::Pattern = "b2o$2o$bo!".parse()?;
+    /// let identity = lifekit::identify(&r_pentomino, &Default::default())?;
+    /// assert_eq!(identity.peak(&r_pentomino), Some((319, Some(821))));
+    /// # Ok::<(), lifekit::Error>(())
+    /// ```
+    pub fn peak(&self, pattern: &Pattern) -> Option<(u128, Option<u64>)> {
+        let until = self.settles_at.unwrap_or(self.searched);
+        let seen = self.populations.iter().filter(|it| it.0 <= until).map(|it| it.1).max()?;
+        let is_short = until <= LONGEST_LIFE && seen.saturating_mul(until.into()) <= MOST_EFFORT;
+        let exact = || {
+            // Walls count in no population, but an engine counts them.
+            let plain = pattern.without_marks().ok().filter(|it| !it.rule.has_marks())?;
+            let (engine, count) = (EngineOptions::default(), |it: &Universe| Ok(it.population()));
+            let all = Schedule::each(until + 1)
+                .replay(&plain, &engine, count, |_, _| ControlFlow::Continue(()));
+            let all: Vec<u128> = all.ok()?.map(Result::ok).collect::<Option<_>>()?;
+            all.into_iter().zip(0..).max_by_key(|&(cells, time)| (cells, Reverse(time)))
+        };
+        let exact = (is_short && self.settles_at.is_some()).then(exact).flatten();
+        Some(exact.map_or((seen, None), |(cells, time)| (cells, Some(time))))
+    }
+}
