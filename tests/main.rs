@@ -4,6 +4,8 @@ mod api;
 mod archives;
 mod catalogue;
 mod commands;
+#[cfg(unix)]
+mod docs;
 mod facts;
 mod families;
 mod finding;
@@ -16,8 +18,6 @@ mod properties;
 #[cfg(unix)]
 mod pty;
 mod reading;
-#[cfg(unix)]
-mod recipes;
 mod rule_files;
 mod search;
 mod sets;
