@@ -4,6 +4,8 @@
 //! widens the boxes of the last changes by the rule's reach, and cuts them up by tile. To visit a
 //! tile is to copy its box and what that sees into a window, from which the [`Counter`] writes a new
 //! version of the tile. Visits only read the old tiles, so they can run on any number of threads.
+//! They go from the top down, and a new version replaces the old once no later visit needs that. So
+//! only a few rows of tiles are ever held twice.
 
 mod board;
 mod counter;
@@ -26,6 +28,9 @@ use crate::geometry::Rect;
 use crate::pattern::rows::RowsBuilder;
 use crate::pattern::strip::Strip;
 use crate::pattern::{CellSet, Raster};
+
+/// The fewest tiles for each thread between two times at which new versions are put in place.
+const BATCH: usize = 4;
 
 pub(super) struct RangeTiles {
     counter: Arc<Counter>,
@@ -106,6 +111,34 @@ impl RangeTiles {
         due
     }
 
+    /// Whether a cell in row `y` or below may see an area, perhaps across the edge of a grid.
+    fn is_seen_below(&self, y: i64, area: Rect) -> bool {
+        let sight = self.in_sight_of(area);
+        sight.bottom() >= y || self.board.grid.is_some_and(|grid| sight.y < grid.area().y)
+    }
+
+    fn visit_all(&mut self, due: &[(Key, Rect)], parts: usize) -> Vec<Visit> {
+        let visit = |&(key, area)| {
+            let cells = self.spare.pop().unwrap_or_default();
+            Visit { key, area, cells, changed: None, occupied: None }
+        };
+        let mut visits: Vec<Visit> = due.iter().map(visit).collect();
+        let mut windows = std::mem::take(&mut self.windows);
+        windows.resize_with(parts.max(windows.len()), Window::default);
+        let (this, queue) = (&*self, &Mutex::new(visits.iter_mut()));
+        let work_through = move |window: &mut Window| {
+            while let Some(visit) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+                this.visit(visit, window);
+            }
+        };
+        match &mut windows[..parts.min(due.len())] {
+            [only] => work_through(only),
+            all => share(all.iter_mut().map(|window| move || work_through(window)).collect()),
+        }
+        self.windows = windows;
+        visits
+    }
+
     fn visit(&self, visit: &mut Visit, window: &mut Window) {
         let (board, area, seen) = (&self.board, visit.area, self.in_sight_of(visit.area));
         // Whole vectors in a row keep the sums down the columns aligned.
@@ -156,27 +189,21 @@ impl Rounds for RangeTiles {
         self.round_work = sizes.map(|cells| self.counter.work(cells) + tile / 32).sum();
         self.work += self.round_work;
 
-        let visit = |(key, area)| {
-            let cells = self.spare.pop().unwrap_or_default();
-            Visit { key, area, cells, changed: None, occupied: None }
-        };
-        let mut visits: Vec<Visit> = due.into_iter().map(visit).collect();
-        self.spare.clear();
-        let mut windows = std::mem::take(&mut self.windows);
-        windows.resize_with(parts.max(windows.len()), Window::default);
-        let (this, queue) = (&*self, &Mutex::new(visits.iter_mut()));
-        let work_through = move |window: &mut Window| {
-            while let Some(visit) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-                this.visit(visit, window);
-            }
-        };
-        match &mut windows[..parts] {
-            [only] => work_through(only),
-            all => share(all.iter_mut().map(|window| move || work_through(window)).collect()),
-        }
-        self.windows = windows;
+        let mut due: Vec<(Key, Rect)> = due.into_iter().collect();
+        due.sort_unstable_by_key(|&(key, _)| key);
         self.changed.clear();
-        visits.into_iter().for_each(|visit| self.commit(visit));
+        let (mut rest, mut done) = (&due[..], Vec::new());
+        while let Some(&((row, _), _)) = rest.get(BATCH * parts - 1).or(rest.last()) {
+            let batch;
+            (batch, rest) = rest.split_at(rest.partition_point(|(key, _)| key.0 <= row));
+            done.extend(self.visit_all(batch, parts));
+            let next = rest.first().map(|&(key, _)| self.board.area(key).y);
+            let is_unseen =
+                |visit: &mut Visit| next.is_none_or(|y| !self.is_seen_below(y, visit.area));
+            let unseen: Vec<Visit> = done.extract_if(.., is_unseen).collect();
+            unseen.into_iter().for_each(|visit| self.commit(visit));
+        }
+        self.spare.truncate(due.len());
         self.odd = !self.odd;
         Ok(1)
     }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use lifekit::{
-    Colouring, Film, FilmOptions, Format, Pattern, Picture, PictureFormat, Rect, Schedule,
+    CellSet, Colouring, Film, FilmOptions, Format, Pattern, Picture, PictureFormat, Rect, Schedule,
     Universe, write_plot,
 };
 
@@ -163,6 +163,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     if let Some((path, _)) = &args.plot {
         Output::check(path).map_err(|error| Failure::new(path.display(), error))?;
+    }
+    if args.film_options().picture.colouring == Colouring::State {
+        // Only ages and trails need the first generation again, and it may be large.
+        item.pattern.cells = CellSet::default();
     }
     interrupt::catch();
     let mut log = Log::new(args.generations.forward, args.every, args.plot.is_some(), schedule);
