@@ -35,8 +35,8 @@ mod writer;
 pub use analysis::{
     Activity, BatchEvent, Caveat, CompareOptions, Comparison, Duplicates, FalseClaim, Growth,
     IdentifyOptions, Identity, Kind, Match, Names, Needle, Object, ObjectId, Obstacle, Overlay,
-    Relation, RuleRange, Speed, Statistics, Synthesis, Unique, canonical_orientation, compare,
-    identify, identify_all, identify_with,
+    Peak, Relation, RuleRange, Speed, Statistics, Synthesis, Unique, canonical_orientation,
+    compare, identify, identify_all, identify_with,
 };
 pub use catalog::Catalog;
 pub use engine::{EngineKind, EngineOptions, Schedule, Universe};
@@ -45,12 +45,13 @@ pub use format::{Archive, Format, Limits, ReadOptions, Reader, Record, WriteOpti
 pub use geometry::{Orientation, Rect};
 pub use pattern::{Cell, CellSet, Claims, Merge, Metadata, Pattern, Raster, Transform};
 pub use picture::{
-    Colouring, ContactSheet, Film, FilmOptions, Palette, Picture, PictureFormat, PictureOptions,
-    Shade, Shades, Theme, Watcher, write_plot,
+    AgeTracker, Colouring, ContactSheet, Film, FilmOptions, Palette, Picture, PictureFormat,
+    PictureOptions, Shade, Shades, Theme, write_plot,
 };
 pub use rule::{Family, Grid, Rule, Topology};
 pub use soup::{
-    Census, Ecosystem, Find, Lifespan, RareFinds, SoupRange, SoupSearch, SoupSymmetry, Tally, Total,
+    Census, CensusEntry, Ecosystem, Lifespan, RareFinds, SoupRange, SoupSearch, SoupSymmetry,
+    Tally, Total,
 };
 pub use writer::Writer;
 

@@ -119,7 +119,8 @@ fn a_faulty_rule_file_is_refused_with_its_line() {
 #[test]
 fn colours_and_names_reach_a_picture_as_text() {
     let rule = Rule::new("Eddy").look_up(&[fixture("rules").into()]);
-    assert_eq!((rule.colour_of(1), rule.colour_of(2)), (Some([200, 40, 10]), None));
+    let palette = lifekit::Palette::new(&rule, Default::default(), Default::default());
+    assert_eq!(palette.colour(lifekit::Shade::of(1)), [200, 40, 10]);
     let args = ["convert", "AB!", "-r", "Eddy", "--rules", &fixture("rules"), "--to", "svg"];
     let svg = Sandbox::new().run(&args).clean();
     assert!(svg.contains("#c8280a") && svg.contains("spark &amp; &lt;ember&gt;"), "{svg}");

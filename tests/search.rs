@@ -48,7 +48,9 @@ fn threads_stops_and_merges_make_no_difference() {
     assert_eq!(stored(&sandbox, "resumed.json"), whole);
 
     search(&sandbox, "--root t --count 7 -o a.json").clean();
-    search(&sandbox, "--root t --start 7 --count 293 -o b.json").clean();
+    for count in [50, 293, 293] {
+        search(&sandbox, &format!("--root t --start 7 --count {count} -o b.json")).clean();
+    }
     for _ in 0..2 {
         search(&sandbox, "--merge b.json a.json -o merged.json").clean();
         assert_eq!(stored(&sandbox, "merged.json"), whole);
@@ -78,7 +80,7 @@ fn what_would_spoil_a_census_is_refused() {
     ]
     .map(|flags| search(&sandbox, flags).failed(1))
     .concat();
-    messages += &sandbox.run(&["convert", "glider", "life.json"]).failed(1);
+    messages += &sandbox.run(&["convert", "glider", "later.json"]).failed(1);
     messages += &sandbox.run(&["convert", "life.json", "-o", "life.json"]).failed(1);
     insta::assert_snapshot!(messages);
     assert_eq!(sandbox.read("life.json"), before);

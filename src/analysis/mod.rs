@@ -52,6 +52,7 @@ pub use kind::Kind;
 pub use names::Names;
 pub use object::{Object, ObjectId, canonical_orientation};
 pub use parts::{Obstacle, Synthesis};
+pub use peak::Peak;
 pub(crate) use quick_census::{CensusTaker, Remains};
 pub use speed::Speed;
 #[cfg(test)]

@@ -11,18 +11,28 @@ use crate::pattern::Pattern;
 const MOST_EFFORT: u128 = 1 << 28;
 const LONGEST_LIFE: u64 = 1 << 16;
 
+/// The most cells that a pattern has until it settles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Peak {
+    /// The population.
+    pub cells: u128,
+    /// The generations until it first has that. For a life that is too long to run again, or has no
+    /// end, it is `None`, and `cells` is only the most that the search saw.
+    pub time: Option<u64>,
+}
+
 impl Identity {
-    /// The most cells that its `pattern` has until it settles, and how many generations it takes to
-    /// have them. For a life that is too long to run again, or has no end, it gives the most that the
-    /// search saw, and no time.
+    /// The peak of the `pattern` that it describes, which is run again if that is quick.
     ///
     /// ```
     /// let r_pentomino: lifekit::Pattern = "b2o$2o$bo!".parse()?;
     /// let identity = lifekit::identify(&r_pentomino, &Default::default())?;
-    /// assert_eq!(identity.peak(&r_pentomino), Some((319, Some(821))));
+    /// let peak = identity.peak(&r_pentomino).unwrap();
+    /// assert_eq!((peak.cells, peak.time), (319, Some(821)));
     /// # Ok::<(), lifekit::Error>(())
     /// ```
-    pub fn peak(&self, pattern: &Pattern) -> Option<(u128, Option<u64>)> {
+    pub fn peak(&self, pattern: &Pattern) -> Option<Peak> {
         let until = self.settles_at.unwrap_or(self.searched);
         let seen = self.populations.iter().filter(|it| it.0 <= until).map(|it| it.1).max()?;
         let is_short = until <= LONGEST_LIFE && seen.saturating_mul(until.into()) <= MOST_EFFORT;
@@ -36,6 +46,6 @@ impl Identity {
             all.into_iter().zip(0..).max_by_key(|&(cells, time)| (cells, Reverse(time)))
         };
         let exact = (is_short && self.settles_at.is_some()).then(exact).flatten();
-        Some(exact.map_or((seen, None), |(cells, time)| (cells, Some(time))))
+        Some(Peak { cells: exact.map_or(seen, |it| it.0), time: exact.map(|it| it.1) })
     }
 }

@@ -232,7 +232,7 @@ impl Engine for Auto {
         }
     }
 
-    fn expect(&mut self, generations: u64) {
+    fn plan_for(&mut self, generations: u64) {
         self.expected = generations;
     }
 

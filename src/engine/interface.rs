@@ -66,7 +66,7 @@ pub(super) trait Engine: Send {
     fn advance(&mut self, generations: u64, budget: u64) -> Result<u64>;
 
     /// Is told that so many generations are to come, in however many calls.
-    fn expect(&mut self, _generations: u64) {}
+    fn plan_for(&mut self, _generations: u64) {}
 
     /// All the work done so far.
     fn work(&self) -> u64;

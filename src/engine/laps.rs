@@ -50,7 +50,7 @@ impl<E: Rounds> Engine for Laps<E> {
         Ok(done)
     }
 
-    fn expect(&mut self, generations: u64) {
+    fn plan_for(&mut self, generations: u64) {
         self.expected = generations;
     }
 

@@ -85,7 +85,7 @@ impl Schedule {
         mut progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<impl Iterator<Item = Result<T>>> {
         let mut universe = Universe::with_options(start, engine)?;
-        universe.expect(self.end);
+        universe.plan_for(self.end);
         Ok(self.times().zip(1_u64..).map(move |(time, number)| {
             let mut report = |_: &Universe| progress(number, self.count());
             universe

@@ -179,8 +179,8 @@ impl Universe {
 
     /// Says that so many generations are to come, in however many calls. The default engine can
     /// then choose for the whole run, and not for each short step. It changes no result.
-    pub fn expect(&mut self, generations: u64) {
-        self.engine.expect(generations);
+    pub fn plan_for(&mut self, generations: u64) {
+        self.engine.plan_for(generations);
     }
 
     /// The generation that it stands at.

@@ -4,7 +4,7 @@ use super::indexed::Indexed;
 use super::layout::Layout;
 use super::options::PictureOptions;
 use super::palette::Palette;
-use super::shade::{Shades, Watcher};
+use super::shade::{AgeTracker, Shades};
 use crate::geometry::Rect;
 use crate::pattern::CellSet;
 use crate::rule::{Grid, Rule};
@@ -16,7 +16,7 @@ pub(super) struct Canvas {
     pub indexed: Indexed,
     pub options: PictureOptions,
     /// What it has seen of earlier frames.
-    watcher: Watcher,
+    tracker: AgeTracker,
 }
 
 /// One frame.
@@ -34,8 +34,8 @@ impl Canvas {
         let mut palette = Palette::new(rule, options.theme, options.colouring);
         palette.override_with(&options.colours);
         let indexed = Indexed::new(&palette, layout.zoom > 0);
-        let watcher = Watcher::new(options.colouring);
-        Canvas { layout, palette, indexed, options: options.clone(), watcher }
+        let tracker = AgeTracker::new(options.colouring);
+        Canvas { layout, palette, indexed, options: options.clone(), tracker }
     }
 
     /// Takes the next frame. Its number says where the camera is, and is negative before a film.
@@ -45,7 +45,7 @@ impl Canvas {
         let (raster, hidden) = self.layout.view(travel, frames);
         let (area, columns, rows) = (raster.area(), raster.width(), raster.height());
         let shades = Shades::new(raster, |raster| cells.draw(raster));
-        let shades = self.watcher.watch(shades, &self.palette.rule, true);
+        let shades = self.tracker.watch(shades, &self.palette.rule, true);
 
         let among = |first: i64, last: i64, origin: i64| {
             let square = |cell: i64| (i128::from(cell) - i128::from(origin)) >> self.layout.zoom;

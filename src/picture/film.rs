@@ -79,18 +79,24 @@ pub struct Film {
 }
 
 impl Film {
-    /// The pattern at these times, from a camera that stands still and shows `area`.
-    pub fn fixed(start: &Pattern, schedule: Schedule, area: Rect, options: &FilmOptions) -> Film {
-        Film::new(start.clone(), schedule, area, None, options)
-    }
-
-    /// The box for a film of a run, given the box that holds all its frames. It leaves out
-    /// spaceships once they have escaped. `progress` is called as the pattern is run again.
+    /// The pattern at these times, from a camera that stands still. `whole` is the box around all
+    /// of them, of which it shows the action. `progress` is called as the pattern is run to find that.
     ///
     /// # Errors
     ///
     /// As for [`Schedule::replay`].
-    pub fn view_of_run(
+    pub fn of_run(
+        start: &Pattern,
+        schedule: Schedule,
+        whole: Option<Rect>,
+        options: &FilmOptions,
+        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
+    ) -> Result<Film> {
+        let area = Film::view_of_run(start, schedule, whole, options, progress)?;
+        Ok(Film::new(start.clone(), schedule, area, None, options))
+    }
+
+    fn view_of_run(
         start: &Pattern,
         schedule: Schedule,
         whole: Option<Rect>,
@@ -153,8 +159,7 @@ impl Film {
             });
             let schedule = asked.unwrap_or(story);
             let whole = camera.box_around(pattern, schedule)?;
-            let area = Film::view_of_run(pattern, schedule, whole, options, camera.progress)?;
-            return Ok(Film::fixed(pattern, schedule, area, options));
+            return Film::of_run(pattern, schedule, whole, options, camera.progress);
         };
 
         (camera.shift, camera.period) = (identity.displacement.unwrap_or_default(), period);

@@ -26,7 +26,7 @@ pub use film::{Film, FilmOptions};
 pub use options::{PictureFormat, PictureOptions};
 pub use palette::Palette;
 pub use plot::write_plot;
-pub use shade::{Colouring, Shade, Shades, Watcher};
+pub use shade::{AgeTracker, Colouring, Shade, Shades};
 pub use sheet::ContactSheet;
 pub use theme::Theme;
 pub use view::Picture;

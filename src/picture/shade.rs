@@ -109,14 +109,14 @@ impl Shades {
 /// Watches frame after frame, and adds ages or trails to each.
 ///
 /// ```
-/// use lifekit::{Colouring, Pattern, Raster, Shade, Shades, Universe, Watcher};
+/// use lifekit::{Colouring, Pattern, Raster, Shade, Shades, Universe, AgeTracker};
 ///
 /// let blinker: Pattern = "$3o!".parse()?;
 /// let mut universe = Universe::new(&blinker)?;
-/// let mut watcher = Watcher::new(Colouring::Trail);
+/// let mut tracker = AgeTracker::new(Colouring::Trail);
 /// let mut look = |universe: &Universe| {
 ///     let shades = Shades::new(Raster::new(0, 0, 0, 3, 3), |raster| universe.draw(raster));
-///     watcher.watch(shades, universe.rule(), true).get(0, 1)
+///     tracker.watch(shades, universe.rule(), true).get(0, 1)
 /// };
 /// assert_eq!(look(&universe), Shade::of(1));
 /// universe.advance(1)?;
@@ -125,17 +125,17 @@ impl Shades {
 /// # Ok::<(), lifekit::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Watcher {
+pub struct AgeTracker {
     colouring: Colouring,
     /// The last frame, and for how many frames each of its pixels had not changed.
     last: Option<(Shades, Vec<u8>)>,
     frames: u8,
 }
 
-impl Watcher {
+impl AgeTracker {
     /// One that has seen nothing.
-    pub fn new(colouring: Colouring) -> Watcher {
-        Watcher { colouring, ..Watcher::default() }
+    pub fn new(colouring: Colouring) -> AgeTracker {
+        AgeTracker { colouring, ..AgeTracker::default() }
     }
 
     /// Takes the next frame if `is_later`, and otherwise another view of the same one. What comes
@@ -212,21 +212,21 @@ mod tests {
 
     #[test]
     fn ages_stay_with_their_cells_when_the_view_moves() {
-        let (mut watcher, life) = (Watcher::new(Colouring::Age), Rule::life());
+        let (mut tracker, life) = (AgeTracker::new(Colouring::Age), Rule::life());
         for frame in ["bo2bo!", "bo2bo!", "b2obo!"] {
-            watcher.watch(seen(frame, 0, 0), &life, true);
+            tracker.watch(seen(frame, 0, 0), &life, true);
         }
-        assert_eq!(levels(&watcher.watch(seen("b4o!", 1, 0), &life, true)), [5, 3, 0, 5]);
-        assert_eq!(levels(&watcher.watch(seen("b4o!", 1, 0), &life, false)), [5, 3, 0, 5]);
+        assert_eq!(levels(&tracker.watch(seen("b4o!", 1, 0), &life, true)), [5, 3, 0, 5]);
+        assert_eq!(levels(&tracker.watch(seen("b4o!", 1, 0), &life, false)), [5, 3, 0, 5]);
     }
 
     #[test]
     fn a_trail_fades_and_an_erasure_leaves_none() {
-        let (mut watcher, life) = (Watcher::new(Colouring::Trail), Rule::life());
-        watcher.watch(seen("3o!", 0, 0), &life, true);
-        watcher.watch(seen("2o!", 0, 0), &life, false);
+        let (mut tracker, life) = (AgeTracker::new(Colouring::Trail), Rule::life());
+        tracker.watch(seen("3o!", 0, 0), &life, true);
+        tracker.watch(seen("2o!", 0, 0), &life, false);
         let trails: Vec<_> =
-            (0..32).map(|_| levels(&watcher.watch(seen("o!", 0, 0), &life, true))).collect();
+            (0..32).map(|_| levels(&tracker.watch(seen("o!", 0, 0), &life, true))).collect();
         assert_eq!(
             [&trails[0], &trails[29], &trails[30]],
             [&[0, 1, 0, 0], &[0, 15, 0, 0], &[0; 4]]

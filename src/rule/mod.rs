@@ -312,7 +312,7 @@ impl Rule {
     }
 
     /// The red, green and blue that its rule file gives a state, or that a state has by custom.
-    pub fn colour_of(&self, state: u8) -> Option<[u8; 3]> {
+    pub(crate) fn colour_of(&self, state: u8) -> Option<[u8; 3]> {
         self.0.appearance.colour(state, self.states().unwrap_or(256))
     }
 

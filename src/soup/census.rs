@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, BufReader, Read};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 
@@ -25,7 +26,7 @@ pub struct Census {
     rule: Rule,
     symmetry: SoupSymmetry,
     pub(super) ranges: Vec<SoupRange>,
-    pub(super) finds: BTreeMap<String, Find>,
+    pub(super) finds: BTreeMap<String, CensusEntry>,
     pub(super) longest: Vec<Lifespan>,
     /// Keys that someone has added to the file.
     notes: Map<String, Value>,
@@ -34,7 +35,7 @@ pub struct Census {
 /// How often a search has seen one code, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Find {
+pub struct CensusEntry {
     /// How many there were.
     pub count: u64,
     /// The ids of the first ten soups that made it.
@@ -100,7 +101,7 @@ impl Census {
             serde_json::from_slice(&text).map_err(|error| unsound(&error))?;
         let find = |(code, count)| {
             let samples = stored.samples.remove(&code).unwrap_or_default();
-            (code, Find { count, samples })
+            (code, CensusEntry { count, samples })
         };
         let census = Census {
             finds: stored.census.into_iter().map(find).collect(),
@@ -119,6 +120,16 @@ impl Census {
             )));
         }
         Ok(census)
+    }
+
+    /// Whether a file has the keys of a census, even if [`Census::read`] would refuse it.
+    pub fn is_in(input: impl BufRead) -> bool {
+        let keys =
+            text_of(Box::new(input)).map(|text| serde_json::from_reader(BufReader::new(text)));
+        let has_them = |keys: BTreeMap<String, IgnoredAny>| {
+            ["census", "ranges"].iter().all(|&it| keys.contains_key(it))
+        };
+        keys.is_ok_and(|keys| keys.is_ok_and(has_them))
     }
 
     /// Adds the census of other soups.
@@ -202,7 +213,7 @@ impl Census {
     }
 
     /// Each code that was seen, the commonest first.
-    pub fn finds(&self) -> Vec<(&str, &Find)> {
+    pub fn finds(&self) -> Vec<(&str, &CensusEntry)> {
         let mut finds: Vec<_> =
             self.finds.iter().map(|(code, find)| (code.as_str(), find)).collect();
         finds.sort_by_key(|(_, find)| Reverse(find.count));

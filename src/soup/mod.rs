@@ -9,7 +9,7 @@ mod rare;
 mod search;
 mod total;
 
-pub use census::{Census, Find, Lifespan};
+pub use census::{Census, CensusEntry, Lifespan};
 pub use ecosystem::Ecosystem;
 pub use hashsoup::SoupSymmetry;
 pub use ranges::SoupRange;

@@ -24,7 +24,7 @@ pub struct RareFinds {
 
 impl RareFinds {
     /// Takes note of more soups, and gives the codes of their rare finds, each with a soup's id.
-    pub fn among<'a>(&mut self, more: &'a Census) -> Vec<(&'a str, &'a str)> {
+    pub fn add<'a>(&mut self, more: &'a Census) -> Vec<(&'a str, &'a str)> {
         let mut rare = Vec::new();
         for (code, find) in &more.finds {
             if !self.seen.contains(code) && self.is_of_note(code) && self.soups >= COMMON_SOUPS {

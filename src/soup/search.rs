@@ -4,7 +4,6 @@
 //! order, so wherever it stops, it has the census of one whole range.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
@@ -13,10 +12,11 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 
-use super::census::{Census, Find, KEPT, Lifespan};
+use super::census::{Census, CensusEntry, KEPT, Lifespan};
 use super::hashsoup::SoupSymmetry;
 use super::ranges::SoupRange;
 use crate::analysis::{CensusTaker, Remains};
+use crate::engine::EngineOptions;
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 
@@ -33,7 +33,7 @@ const TICK: Duration = Duration::from_millis(50);
 /// let (rule, symmetry) = (Rule::life(), "C1".parse()?);
 /// let range = SoupRange { root: "k_example".into(), start: 0, count: 100 };
 /// let mut census = Census::new(&rule, symmetry);
-/// SoupSearch::new(&rule, symmetry)?.run(&range, None, |more| {
+/// SoupSearch::new(&rule, symmetry)?.run(&range, &Default::default(), |more| {
 ///     census.merge(more).map(ControlFlow::Continue)
 /// })?;
 /// assert_eq!(census.soups(), 100);
@@ -75,7 +75,7 @@ impl SoupSearch {
     /// Tells `consume` the census of the first few soups of a range, then of the next few, and so on
     /// until it breaks. While soups take long, it is told a census of none some times a second.
     ///
-    /// By default there is a thread for each core. The results do not depend on how many there are.
+    /// Of `engine` it takes the threads and the memory. The results depend on neither.
     ///
     /// # Errors
     ///
@@ -83,17 +83,18 @@ impl SoupSearch {
     pub fn run<E: From<Error>>(
         &self,
         range: &SoupRange,
-        threads: Option<NonZeroUsize>,
+        engine: &EngineOptions,
         mut consume: impl FnMut(&Census) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let workers = threads.map_or(cores, usize::from).min(cores);
+        let workers = engine.threads.map_or(cores, usize::from).min(cores);
+        let max_memory = engine.memory_limit() / workers as u64;
         let queue = &Queue { range, next: range.start.into(), is_stopped: false.into() };
         thread::scope(|scope| {
             let (sender, results) = mpsc::sync_channel(4 * workers);
             for sender in vec![sender; workers] {
                 scope.spawn(move || {
-                    if let Err(error) = self.work(queue, &sender) {
+                    if let Err(error) = self.work(queue, max_memory, &sender) {
                         _ = sender.send(Err(error));
                     }
                 });
@@ -129,12 +130,18 @@ impl SoupSearch {
     }
 
     /// Sends each batch's census with the number of its first soup.
-    fn work(&self, queue: &Queue, results: &SyncSender<Result<(u64, Census)>>) -> Result<()> {
+    fn work(
+        &self,
+        queue: &Queue,
+        max_memory: u64,
+        results: &SyncSender<Result<(u64, Census)>>,
+    ) -> Result<()> {
         let progress = |_| match queue.is_stopped.load(Ordering::Relaxed) {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         };
-        let (mut taker, mut records) = (CensusTaker::new(&self.rule, None)?, Records::default());
+        let (mut taker, mut records) =
+            (CensusTaker::new(&self.rule, Some(max_memory))?, Records::default());
         let mut size = 1;
         while let Some(numbers) = queue.take(size) {
             let (began, first) = (Instant::now(), numbers.start);
@@ -146,7 +153,7 @@ impl SoupSearch {
                 }
                 let id = format!("{}{number}", queue.range.root);
                 let remains =
-                    taker.remains(&self.symmetry.cells(&id)?, records.of_note(), &progress)?;
+                    taker.remains(&self.symmetry.cells(&id)?, records.min_lifespan(), &progress)?;
                 count(&mut finds, &remains, &id);
                 if let Some(settles_at) = remains.settles_at {
                     records.add(settles_at);
@@ -178,7 +185,7 @@ impl Queue<'_> {
 struct Records(Vec<u64>);
 
 impl Records {
-    fn of_note(&self) -> u64 {
+    fn min_lifespan(&self) -> u64 {
         self.0.get(KEPT - 1).map_or(0, |last| last + 1)
     }
 
@@ -188,7 +195,7 @@ impl Records {
     }
 }
 
-fn count(finds: &mut HashMap<String, Find>, remains: &Remains, id: &str) {
+fn count(finds: &mut HashMap<String, CensusEntry>, remains: &Remains, id: &str) {
     let objects = remains.objects().filter_map(|(it, count)| Some((it.apgcode.as_ref()?, *count)));
     for (code, count) in objects.chain(remains.codes.iter().map(|code| (code, 1))) {
         let find = match finds.get_mut(code) {

@@ -4,21 +4,21 @@
 //! order of work differs: this one knows the common objects already, and asks for nothing else.
 //!
 //! ```text
-//! taker --> course --the population repeats--> ash --> shapes, which remembers each one
-//!   |          '-----no period is found------> identify
-//!   '-----> unsettled, for what goes on growing --> course for each patch --> codes
+//! taker --> follower --the population repeats--> ash --> shapes, which remembers each one
+//!   |           '------no period is found------> identify
+//!   '-----> unsettled, for what goes on growing --> follower for each patch --> codes
 //! ```
 //!
 //! A result depends only on the pattern: never on what is remembered, nor on the engine's work.
 
 mod ash;
 mod codes;
-mod course;
+mod follower;
 mod shapes;
 mod taker;
 #[cfg(test)]
 mod tests;
 mod unsettled;
 
-pub(crate) use course::Remains;
+pub(crate) use follower::Remains;
 pub(crate) use taker::CensusTaker;

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
-use super::course::{End, Follower, Remains};
+use super::follower::{End, Follower, Remains};
 use super::{codes, unsettled};
 use crate::analysis::identity::Identity;
 use crate::analysis::kind::Kind;
@@ -56,35 +56,40 @@ impl CensusTaker {
     }
 
     /// What the cells of an even generation leave. It says when they settle only if that takes
-    /// `of_note` generations or more.
+    /// `min_lifespan` generations or more.
     pub(crate) fn remains(
         &mut self,
         cells: &CellSet,
-        of_note: u64,
+        min_lifespan: u64,
         progress: &dyn Fn(u64) -> ControlFlow<()>,
     ) -> Result<Remains> {
         let (runner, _) = Runner::new(&self.empty, &self.engine, progress)?;
         let (start, follower) = (centred(cells, &runner.rule)?, &mut self.follower);
-        let mut remains = match follower.follow(&runner, &start, DEFAULT_GENERATIONS, of_note)? {
-            End::Ash(ash) => Remains {
-                lots: ash.censuses().collect(),
-                codes: Vec::new(),
-                settles_at: follower.settles_at(&start, &ash, of_note)?,
-            },
-            End::Identified(identity) => {
-                let is_too_large = identity.census.is_empty() && identity.kind != Kind::Empty;
-                let (population, period) = (identity.final_population, identity.period);
-                let code = || {
-                    codes::oversized(identity.kind, population.unwrap_or(0), period.unwrap_or(0))
-                };
-                Remains {
-                    codes: is_too_large.then(code).into_iter().collect(),
-                    settles_at: identity.settles_at.filter(|&time| time >= of_note),
-                    lots: vec![identity.census.into()],
+        let mut remains =
+            match follower.follow(&runner, &start, DEFAULT_GENERATIONS, min_lifespan)? {
+                End::Ash(ash) => Remains {
+                    lots: ash.censuses().collect(),
+                    codes: Vec::new(),
+                    settles_at: follower.settles_at(&start, &ash, min_lifespan)?,
+                },
+                End::Identified(identity) => {
+                    let is_too_large = identity.census.is_empty() && identity.kind != Kind::Empty;
+                    let (population, period) = (identity.final_population, identity.period);
+                    let code = || {
+                        codes::oversized(
+                            identity.kind,
+                            population.unwrap_or(0),
+                            period.unwrap_or(0),
+                        )
+                    };
+                    Remains {
+                        codes: is_too_large.then(code).into_iter().collect(),
+                        settles_at: identity.settles_at.filter(|&time| time >= min_lifespan),
+                        lots: vec![identity.census.into()],
+                    }
                 }
-            }
-            End::Open(frame) => unsettled::remains(&runner, follower, &frame)?,
-        };
+                End::Open(frame) => unsettled::remains(&runner, follower, &frame)?,
+            };
         for (object, count) in remains.lots.iter().flat_map(|lot| lot.iter()) {
             if object.apgcode.is_none() {
                 let code = codes::oversized(object.kind, object.cells.population(), object.period);

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::ash::Ash;
 use super::codes::{self, WINDOW};
-use super::course::{End, Follower, MOST_CELLS, Remains};
+use super::follower::{End, Follower, MOST_CELLS, Remains};
 use crate::analysis::fate::{Decomposer, Part};
 use crate::analysis::object::canonical_orientation;
 use crate::analysis::runner::{Frame, Runner};

@@ -78,7 +78,7 @@ pub(super) fn read_stdin<'a>(options: ReadOptions) -> Items<'a> {
     let is_archive = loop {
         match stdin.fill_buf() {
             Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {}
-            start => break start.is_ok_and(Archive::starts),
+            start => break start.is_ok_and(Archive::has_signature),
         }
     };
     if is_archive {

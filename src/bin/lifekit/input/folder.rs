@@ -131,7 +131,7 @@ pub(super) fn archive_around(path: &Path) -> Option<&Path> {
     file.extension().filter(|_| file.is_file())?;
     let mut start = [0; 4];
     File::open(file).and_then(|mut file| file.read_exact(&mut start)).ok()?;
-    Archive::starts(&start).then_some(file)
+    Archive::has_signature(&start).then_some(file)
 }
 
 fn failure_of(error: &walkdir::Error, folder: &Path) -> Failure {

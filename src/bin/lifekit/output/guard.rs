@@ -102,7 +102,7 @@ impl Guard {
     fn is_census(&self) -> bool {
         let could_be = matches!(Format::from_path(&self.path), None | Some(Format::Json));
         let file = self.real.as_ref().filter(|real| could_be && real.is_file()).map(File::open);
-        matches!(file.map(|file| Census::read(BufReader::new(file?))), Some(Ok(_)))
+        file.is_some_and(|file| file.is_ok_and(|file| Census::is_in(BufReader::new(file))))
     }
 
     fn has_carried_all(&self) -> bool {

@@ -22,7 +22,7 @@ const FARTHEST: i32 = 61;
 const SLACK: i128 = 4;
 
 /// The nearest coordinate that a cell can have.
-pub fn within_reach(value: i128) -> i64 {
+pub fn nearest_coordinate(value: i128) -> i64 {
     value.clamp(-REACH, REACH) as i64
 }
 
@@ -70,7 +70,7 @@ impl Pace {
     fn centre_at(&self, generation: u64) -> Point {
         let elapsed = i128::from(generation) - i128::from(self.generation);
         let moved = |from: i64, by: i64| {
-            within_reach(
+            nearest_coordinate(
                 i128::from(from) + (elapsed * i128::from(by)).div_euclid(self.period.into()),
             )
         };
@@ -103,7 +103,7 @@ impl Camera {
 
     pub fn cell_at(&self, pixel: Size) -> Point {
         let (x, y) = self.corner_of(pixel);
-        (within_reach(x), within_reach(y))
+        (nearest_coordinate(x), nearest_coordinate(y))
     }
 
     /// The first pixel of a cell, which may be outside the window.
@@ -145,7 +145,8 @@ impl Camera {
     /// Moves by so many cells.
     pub fn shift(&mut self, dx: i128, dy: i128) {
         let (x, y) = self.centre;
-        self.centre = (within_reach(i128::from(x) + dx), within_reach(i128::from(y) + dy));
+        self.centre =
+            (nearest_coordinate(i128::from(x) + dx), nearest_coordinate(i128::from(y) + dy));
     }
 
     /// Moves by so many pixels, rounded up to a whole number of cells.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use lifekit::{Format, Limits, Pattern, Warning, WriteOptions, Writer};
+use lifekit::{Format, Limits, Pattern, ReadOptions, Reader, Warning, WriteOptions, Writer};
 
 use super::edit_limit::check_size;
 use crate::args::target;
@@ -44,7 +44,9 @@ pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warnin
     }
     let mut guard = Guard::new(path, limits, |_| false);
     guard.note(&pattern, &[], format == Format::Toml);
-    if guard.check().is_err() {
+    let records =
+        path.is_file().then(|| Reader::open(path, &ReadOptions::default()).ok()).flatten();
+    if guard.check().is_err() || records.is_some_and(|mut all| all.nth(1).is_some()) {
         bail!("{} holds other patterns, so it was left as it is", path.display());
     }
     let mut options = WriteOptions::default();

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use lifekit::{Growth, Identity, Kind, Names, Object, Pattern, RuleRange, Statistics, Synthesis};
+use lifekit::{
+    Growth, Identity, Kind, Names, Object, Pattern, Peak, RuleRange, Statistics, Synthesis,
+};
 
 use super::entry::Entry;
 use crate::output::{table, thumbnail};
@@ -186,8 +188,10 @@ fn history(pattern: &Pattern, identity: &Identity, until: u64) -> Option<String>
         (from.1 as f64 + share.min(1.0) * (to.1 as f64 - from.1 as f64)) as u128
     };
     let peak = match identity.peak(pattern)? {
-        (cells, Some(time)) => format!("peak {} at generation {}", grouped(cells), grouped(time)),
-        (cells, None) => format!("peak {} or more", grouped(cells)),
+        Peak { cells, time: Some(time), .. } => {
+            format!("peak {} at generation {}", grouped(cells), grouped(time))
+        }
+        Peak { cells, .. } => format!("peak {} or more", grouped(cells)),
     };
     Some(format!("{}  {peak}", sparkline(until + 1, at)?))
 }

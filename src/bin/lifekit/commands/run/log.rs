@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroU64;
 use std::time::Instant;
 
-use lifekit::{Error, Rect, Schedule, Universe};
+use lifekit::{Error, Pattern, Rect, Schedule, Universe};
 
 use crate::output::Output;
 use crate::process::interrupt;
@@ -19,6 +19,9 @@ pub struct Log {
     rows: Option<Schedule>,
     points: Option<Schedule>,
     frames: Option<Schedule>,
+    /// When to keep the pattern as `earlier`.
+    earlier_at: Option<u64>,
+    pub earlier: Option<Pattern>,
     /// The generation and population at each point of the plot.
     pub populations: Vec<(u64, u128)>,
     /// The box that holds every frame.
@@ -43,10 +46,17 @@ impl Log {
             rows,
             points,
             frames,
+            earlier_at: None,
+            earlier: None,
             populations: Vec::new(),
             area: None,
             failure: None,
         }
+    }
+
+    /// Has it keep the pattern from so many generations before the end.
+    pub fn keep_earlier(&mut self, generations: u64) {
+        self.earlier_at = Some(self.generations.saturating_sub(generations));
     }
 
     /// Runs to the end. With nothing to note on the way, that is one stride. If standard output
@@ -71,12 +81,12 @@ impl Log {
         if self.rows.is_some() {
             self.failure = writeln!(out, "generation,population,width,height").err();
         }
-        universe.expect(end);
+        universe.plan_for(end);
         let mut stops = [self.rows, self.points, self.frames]
             .map(|schedule| schedule.into_iter().flat_map(Schedule::times).peekable());
         loop {
-            let time =
-                stops.iter_mut().filter_map(|times| times.peek().copied()).min().unwrap_or(end);
+            let times = stops.iter_mut().filter_map(|times| times.peek().copied());
+            let time = times.chain(self.earlier_at).min().unwrap_or(end);
             universe.advance_with(time - (universe.generation() - start), report)?;
             let [is_row, is_point, is_frame] =
                 stops.each_mut().map(|times| times.next_if_eq(&time).is_some());
@@ -84,6 +94,9 @@ impl Log {
                 let Rect { width, height, .. } = universe.bounds().unwrap_or_default();
                 let (generation, population) = (universe.generation(), universe.population());
                 self.failure = writeln!(out, "{generation},{population},{width},{height}").err();
+            }
+            if self.earlier_at.take_if(|at| *at == time).is_some() {
+                self.earlier = Some(universe.pattern()?);
             }
             if is_point {
                 self.populations.push((universe.generation(), universe.population()));

@@ -164,12 +164,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some((path, _)) = &args.plot {
         Output::check(path).map_err(|error| Failure::new(path.display(), error))?;
     }
-    if args.film_options().picture.colouring == Colouring::State {
-        // Only ages and trails need the first generation again, and it may be large.
-        item.pattern.cells = CellSet::default();
-    }
+    // The universe has the cells now, and they may be many.
+    item.pattern.cells = CellSet::default();
     interrupt::catch();
     let mut log = Log::new(args.generations.forward, args.every, args.plot.is_some(), schedule);
+    if args.film_options().picture.colouring != Colouring::State {
+        log.keep_earlier(Picture::MEMORY);
+    }
     let outcome = log.follow(&mut universe, destination.is_some() || args.plot.is_some());
     let interrupted = interrupt::take();
     // The plot is saved first, so that no other failure can cost it.
@@ -181,16 +182,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if interrupted.is_none() {
         outcome.map_err(|error| item.failure(error))?;
     }
-    let mut reached = universe.pattern().map_err(|error| item.failure(error))?;
-    reached.frame = item.pattern.frame;
-    let start = std::mem::replace(&mut item.pattern, reached);
+    let frame = item.pattern.frame;
+    item.pattern = universe.pattern().map_err(|error| item.failure(error))?;
+    item.pattern.frame = frame;
+    let earlier = log.earlier.take().unwrap_or_else(|| item.pattern.clone());
     drop(universe);
     if let Some(status) = interrupted {
         // A series or an apgcode would mean running the pattern again.
         let is_at_hand = |destination: &Destination| {
             series.is_none() && destination.target() != Target::Text(Format::Apgcode)
         };
-        save_what_was_reached(&args, &mut item, &start, destination.filter(is_at_hand))?;
+        save_what_was_reached(&args, &mut item, &earlier, destination.filter(is_at_hand))?;
         plotted?;
         return Ok(status);
     }
@@ -201,7 +203,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (Some(destination), Some((schedule, start))) => {
             save_series(&args, start, schedule, log.area, destination)?;
         }
-        (Some(destination), None) => save(&args, &mut item, &start, destination)?,
+        (Some(destination), None) => save(&args, &mut item, &earlier, destination)?,
         (None, _) => {}
     }
     plotted?;
@@ -235,10 +237,10 @@ fn write(
 fn save(
     args: &Args,
     item: &mut Item,
-    start: &Pattern,
+    earlier: &Pattern,
     mut destination: Destination,
 ) -> anyhow::Result<()> {
-    write(args, item, start, &mut destination)?;
+    write(args, item, earlier, &mut destination)?;
     Ok(destination.finish()?)
 }
 
@@ -253,10 +255,8 @@ fn save_series(
     start.pattern.frame = start.pattern.frame.filter(|_| args.writing.frame);
     let options = args.film_options();
     if !destination.is_folder() || args.every.is_none() {
-        let view =
-            Film::view_of_run(&start.pattern, schedule, area, &options, progress::of_frames());
-        let view = view.map_err(|error| start.failure(error))?;
-        let film = Film::fixed(&start.pattern, schedule, view, &options);
+        let film = Film::of_run(&start.pattern, schedule, area, &options, progress::of_frames());
+        let film = film.map_err(|error| start.failure(error))?;
         destination.write_with(&start, Time::Film(&film))?;
         return Ok(destination.finish()?);
     }
@@ -297,7 +297,7 @@ fn save_plot(args: &Args, item: &Item, log: &Log) -> Result<(), Failure> {
 fn save_what_was_reached(
     args: &Args,
     item: &mut Item,
-    start: &Pattern,
+    earlier: &Pattern,
     destination: Option<Destination>,
 ) -> anyhow::Result<()> {
     let stopped = format!("interrupted at generation {}", grouped(item.pattern.generation));
@@ -310,7 +310,7 @@ fn save_what_was_reached(
             ));
         }
         Some((path, destination)) => {
-            save(args, item, start, destination)?;
+            save(args, item, earlier, destination)?;
             message::note(format!("{stopped}, which was written to {}", path.display()));
         }
     }

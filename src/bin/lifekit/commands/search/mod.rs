@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use lifekit::{Census, Names, SoupSearch};
+use lifekit::{Census, EngineOptions, Names, SoupSearch};
 
 pub use args::Args;
 
@@ -67,6 +67,7 @@ fn search(
     let labels = Labels { names, rule: none.rule().clone(), symmetry };
     let mut watch = Watch::new(args, &labels, earlier.as_ref());
     if let Some(file) = file {
+        // Adding no soups shows, before any work, whether the file is of this rule and symmetry.
         added(earlier, &none).map_err(|error| file.failure(error))?;
     }
     if !symmetry.is_kept_by(&rule) {
@@ -76,7 +77,9 @@ fn search(
     }
 
     let (mut unsaved, mut saved_at) = (none.clone(), Instant::now());
-    let outcome = search.run(&plan.range, args.threads, |more| {
+    let mut engine = EngineOptions::default();
+    engine.threads = args.threads;
+    let outcome = search.run(&plan.range, &engine, |more| {
         unsaved.merge(more)?;
         watch.show(more);
         if let Some(file) = file.filter(|it| it.is_kept() && saved_at.elapsed() >= SAVE_EVERY) {

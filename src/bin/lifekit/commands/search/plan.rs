@@ -57,5 +57,7 @@ fn range(args: &Args, root: String, done: &[SoupRange]) -> SoupRange {
         range.root == root && args.start.is_none_or(|at| (range.start..range.end()).contains(&at))
     };
     let start = done.iter().rfind(leads_here).map(SoupRange::end).or(args.start).unwrap_or(0);
-    SoupRange { root, start, count: args.count.unwrap_or(u64::MAX).min(u64::MAX - start) }
+    // A job that is run again with its own start must not spill into the soups of the next.
+    let end = args.start.unwrap_or(start).saturating_add(args.count.unwrap_or(u64::MAX));
+    SoupRange { root, start, count: end.saturating_sub(start) }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::io::{self, IsTerminal, Write};
 
-use lifekit::{Census, Find};
+use lifekit::{Census, CensusEntry};
 
 use super::labels::Labels;
 use crate::output::table::{self, Column};
@@ -33,7 +33,7 @@ pub fn write(out: &mut impl Write, census: &Census, labels: &Labels) -> io::Resu
     let (symmetry, rule) = (census.symmetry(), safe(census.rule().as_str()));
     writeln!(out, "{objects} of {kinds} from {soups} ({rule}, {symmetry})")?;
 
-    let row = |&(code, find): &(&str, &Find)| {
+    let row = |&(code, find): &(&str, &CensusEntry)| {
         let name = labels.name(code).unwrap_or_default().to_owned();
         let code = table::clipped(code.into(), if is_terminal { WIDEST_CODE } else { usize::MAX });
         let first = find.samples.first().map(|id| labels.source(id));

@@ -26,7 +26,7 @@ impl<'a> Watch<'a> {
     pub fn new(args: &'a Args, labels: &'a Labels<'a>, earlier: Option<&Census>) -> Watch<'a> {
         let mut rare = io::stderr().is_terminal().then(RareFinds::default);
         if let Some((rare, earlier)) = rare.as_mut().zip(earlier) {
-            rare.among(earlier);
+            rare.add(earlier);
         }
         Watch { args, labels, progress: Progress::new(), began: Instant::now(), soups: 0, rare }
     }
@@ -37,7 +37,7 @@ impl<'a> Watch<'a> {
 
     pub fn show(&mut self, more: &Census) {
         self.soups += more.soups();
-        for (code, id) in self.rare.iter_mut().flat_map(|rare| rare.among(more)) {
+        for (code, id) in self.rare.iter_mut().flat_map(|rare| rare.add(more)) {
             let shown = clipped(code.into(), 48);
             let title = self.labels.name(code).map(|name| format!("{name} ({shown})"));
             message::found(title.unwrap_or(shown), self.labels.command(id));

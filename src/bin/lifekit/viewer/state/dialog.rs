@@ -102,12 +102,12 @@ impl Viewer {
     pub(super) fn save_as(&mut self, path: PathBuf) {
         let (overwrite, as_edited) =
             (self.last_saved.as_ref() == Some(&path), self.after_saving.is_some());
-        self.change(Change::Save(Saving {
-            path,
-            offered: self.offered.clone(),
-            overwrite,
-            as_edited,
-        }));
+        self.write(Saving { path, offered: self.offered.clone(), overwrite, as_edited });
+    }
+
+    fn write(&mut self, saving: Saving) {
+        self.await_answer();
+        self.change(Change::Save(saving));
     }
 
     pub(super) fn paste(&mut self, text: &str) {
@@ -142,7 +142,7 @@ impl Viewer {
             }
             (Dialog::Prompt(prompt), key) => self.press_in_prompt(prompt, key),
             (Dialog::Overwrite(saving), Key::Char('y' | 'Y')) => {
-                self.change(Change::Save(Saving { overwrite: true, ..saving }));
+                self.write(Saving { overwrite: true, ..saving });
             }
             (Dialog::Unsaved(intent), Key::Char('y' | 'Y')) => self.carry_out(intent),
             (Dialog::Unsaved(intent), Key::Char('s' | 'S') | Key::Control('s')) => {

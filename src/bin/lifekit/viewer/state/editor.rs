@@ -1,13 +1,11 @@
 //! The editor's keys, its cursor and its selection.
 
-use std::collections::VecDeque;
-
 use lifekit::{Cell, CellSet, Grid, Orientation, Rect};
 
 use super::keys::Key;
 use super::{Mode, Viewer};
 use crate::process::words::grouped;
-use crate::viewer::camera::{Point, within_reach};
+use crate::viewer::camera::{Point, nearest_coordinate};
 use crate::viewer::world::{Change, Command, Edit, Purpose};
 
 /// The steps that the cursor takes with Shift.
@@ -61,7 +59,7 @@ impl Viewer {
             self.stop_auto_camera();
             let cells = self.camera.cells_per_pixel() * if far { LEAP } else { 1 };
             let moved =
-                |from: i64, way: i8| within_reach(i128::from(from) + i128::from(way) * cells);
+                |from: i64, way: i8| nearest_coordinate(i128::from(from) + i128::from(way) * cells);
             self.move_cursor((moved(cursor.0, right), moved(cursor.1, down)));
             return true;
         }
@@ -181,7 +179,7 @@ impl Viewer {
 
     /// Asks the world for something. Input is queued until it answers.
     fn seek(&mut self, command: Command) {
-        self.waiting = Some(VecDeque::new());
+        self.await_answer();
         self.ask(command);
     }
 

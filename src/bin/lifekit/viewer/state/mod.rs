@@ -168,7 +168,7 @@ pub struct Viewer {
     held: Option<Point>,
     /// Whether the world is still working on the last frame.
     is_stepping: bool,
-    /// The keys that wait for cells which the world has been asked for.
+    /// The input that waits for an answer of the world, on which its meaning may depend.
     waiting: Option<VecDeque<Event>>,
     /// What is being found out, and how many inquiries there have been.
     inquiry: Option<Purpose>,
@@ -308,6 +308,11 @@ impl Viewer {
     fn change(&mut self, change: Change) {
         self.changes += 1;
         self.ask(Command::Change(change));
+    }
+
+    /// Holds input back until the world has answered what it is asked next.
+    fn await_answer(&mut self) {
+        self.waiting = Some(VecDeque::new());
     }
 
     fn end(&mut self, ending: Ending) {

@@ -1,7 +1,5 @@
 //! The line that `:` opens: its history, its completions and its commands.
 
-use std::collections::VecDeque;
-
 use lifekit::{Grid, Pattern};
 
 use super::field::Field;
@@ -12,14 +10,24 @@ use crate::viewer::edit_limit::check_size;
 use crate::viewer::lookups::Word;
 use crate::viewer::world::{Change, Command};
 
-/// Each command, how it is used, and what its argument is.
-const COMMANDS: [(&str, &str, Option<Word>); 6] = [
-    ("go", "go N: go to a generation, such as 1103, 1e6 or 2^30", None),
-    ("rule", "rule RULE: change the rule, such as to B36/S23 or HighLife", Some(Word::Rule)),
-    ("open", "open SOURCE: a file, a folder, a name, an apgcode or RLE", Some(Word::Source)),
-    ("soup", "soup [DENSITY]: random cells, such as 0.35 or 35% of them alive", None),
-    ("save", "save [FILE]: save the generation that is shown", Some(Word::File)),
-    ("quit", "quit: leave the viewer", None),
+#[derive(Clone, Copy)]
+enum Verb {
+    Go,
+    Rule,
+    Open,
+    Soup,
+    Save,
+    Quit,
+}
+
+/// Each command with its name, and how it is used.
+const COMMANDS: [(&str, &str, Verb); 6] = [
+    ("go", "go N: go to a generation, such as 1103, 1e6 or 2^30", Verb::Go),
+    ("rule", "rule RULE: change the rule, such as to B36/S23 or HighLife", Verb::Rule),
+    ("open", "open SOURCE: a file, a folder, a name, an apgcode or RLE", Verb::Open),
+    ("soup", "soup [DENSITY]: random cells, such as 0.35 or 35% of them alive", Verb::Soup),
+    ("save", "save [FILE]: save the generation that is shown", Verb::Save),
+    ("quit", "quit: leave the viewer", Verb::Quit),
 ];
 
 #[derive(Default)]
@@ -52,7 +60,7 @@ impl Prompt {
     }
 
     /// The commands that start with its first word.
-    fn commands(&self) -> Vec<(&'static str, &'static str, Option<Word>)> {
+    fn commands(&self) -> Vec<(&'static str, &'static str, Verb)> {
         let start = self.words().0.to_lowercase();
         COMMANDS.into_iter().filter(|(name, ..)| name.starts_with(&start)).collect()
     }
@@ -136,9 +144,15 @@ impl Viewer {
                 let end = if commands.len() == 1 { " " } else { "" };
                 prompt.complete(commands.iter().map(|(name, ..)| format!("{name}{end}")).collect());
             }
-            (_, [(_, _, Some(word))], Some(start)) => {
-                self.waiting = Some(VecDeque::new());
-                self.ask(Command::Complete(*word, start.to_owned()));
+            (_, [(_, _, verb)], Some(start)) => {
+                let word = match verb {
+                    Verb::Rule => Word::Rule,
+                    Verb::Open => Word::Source,
+                    Verb::Save => Word::File,
+                    Verb::Go | Verb::Soup | Verb::Quit => return,
+                };
+                self.await_answer();
+                self.ask(Command::Complete(word, start.to_owned()));
             }
             _ => {}
         }
@@ -175,29 +189,34 @@ impl Viewer {
 
     fn obey(&mut self, prompt: &Prompt) -> Result<(), String> {
         let (typed, argument) = prompt.words();
-        let [(name, usage, _)] = prompt.commands()[..] else {
-            let names = COMMANDS.map(|(name, ..)| name).join(", ");
-            return Err(format!("{typed} is not one of the commands: {names}"));
+        let (usage, verb) = match prompt.commands()[..] {
+            [(_, usage, verb)] => (usage, verb),
+            [(one, ..), (other, ..)] => return Err(format!("{typed} could be {one} or {other}")),
+            _ => {
+                let names = COMMANDS.map(|(name, ..)| name).join(", ");
+                return Err(format!("{typed} is not one of the commands: {names}"));
+            }
         };
-        match (name, unquoted(argument.unwrap_or_default().trim())) {
-            ("go" | "rule" | "open", "") => return Err(usage.into()),
-            ("go", text) => {
+        match (verb, unquoted(argument.unwrap_or_default().trim())) {
+            (Verb::Go | Verb::Rule | Verb::Open, "") => return Err(usage.into()),
+            (Verb::Go, text) => {
                 let generation = quantity::count(&without_commas(text))?;
                 self.step(Command::Go(generation));
             }
-            ("rule", text) => self.change(Change::Rule(text.into())),
-            ("open", text) => {
+            (Verb::Rule, text) => self.change(Change::Rule(text.into())),
+            (Verb::Open, text) => {
                 self.notify(format!("opening {text}…"));
+                self.await_answer();
                 self.ask(Command::Load(text.into()));
             }
-            ("soup", text) => {
+            (Verb::Soup, text) => {
                 let density = if text.is_empty() { 0.5 } else { density(text)? };
                 let soup = self.soup(density).map_err(|error| error.to_string())?;
                 self.leave_for(Intent::Open(Box::new(soup.into())));
             }
-            ("save", "") => self.save(None),
-            ("save", text) => self.save_as(text.into()),
-            _ => self.leave_for(Intent::Quit),
+            (Verb::Save, "") => self.save(None),
+            (Verb::Save, text) => self.save_as(text.into()),
+            (Verb::Quit, _) => self.leave_for(Intent::Quit),
         }
         Ok(())
     }
@@ -213,6 +232,7 @@ impl Viewer {
         let (width, height) = grid.filter(is_small).unwrap_or(usual);
         let (mut soup, seed) = self.random_cells(width.max(1), height.max(1), density)?;
         soup.metadata.name = Some(format!("soup:{width}x{height}:{seed}"));
+        soup.metadata.comments.push(format!("Made with --density {density}"));
         soup.change_rule(rule)?;
         Ok(soup)
     }

@@ -15,6 +15,22 @@ const MOST_PLOTTED: usize = 256;
 
 impl Viewer {
     pub(super) fn on_report(&mut self, report: Report) {
+        let is_awaited = !matches!(
+            report,
+            Report::Scene(_)
+                | Report::Arrived
+                | Report::Stuck(_)
+                | Report::Notice(_)
+                | Report::Action(_)
+                | Report::Exported(Purpose::Identify | Purpose::Describe, _)
+        );
+        self.take_report(report);
+        if is_awaited {
+            self.waiting.take().into_iter().flatten().for_each(|event| self.receive(event));
+        }
+    }
+
+    fn take_report(&mut self, report: Report) {
         match report {
             Report::Scene(scene) => self.on_scene(*scene),
             Report::Arrived => self.is_stepping = false,
@@ -32,21 +48,16 @@ impl Viewer {
             Report::Exported(purpose, pattern) => {
                 let used = pattern.and_then(|pattern| self.use_export(purpose, *pattern));
                 used.unwrap_or_else(|reason| self.notify(reason));
-                self.take_waiting_input();
             }
             Report::Action(area) => self.fit_action(area),
-            Report::Found(places) => {
-                match places {
-                    Ok(places) => self.select_among(places),
-                    Err(reason) => self.notify(reason),
-                }
-                self.take_waiting_input();
-            }
+            Report::Found(places) => match places {
+                Ok(places) => self.select_among(places),
+                Err(reason) => self.notify(reason),
+            },
             Report::Completions(words) => {
                 if let Some(Dialog::Prompt(prompt)) = &mut self.dialog {
                     prompt.complete(words);
                 }
-                self.take_waiting_input();
             }
             Report::Loaded(entries) => {
                 self.notice = None;
@@ -64,10 +75,6 @@ impl Viewer {
             Report::Refused(reason) => self.refuse(reason),
             Report::Exists(saving) => self.dialog = Some(Dialog::Overwrite(saving)),
         }
-    }
-
-    fn take_waiting_input(&mut self) {
-        self.waiting.take().into_iter().flatten().for_each(|event| self.receive(event));
     }
 
     /// Adds a scene to the population graph, in place of any later ones.
@@ -90,6 +97,11 @@ impl Viewer {
             self.forget_findings();
         }
         self.plot(&scene);
+        if let Mode::Editing(editor) = &mut self.mode
+            && scene.rule.states().is_some_and(|states| states <= editor.state.into())
+        {
+            editor.state = 1;
+        }
         self.camera.is_hexagonal = scene.rule.is_hexagonal();
         if self.camera.follows && scene.photo.camera.follows {
             // The world has tracked its own camera the same way. Recording that camera avoids a

@@ -117,3 +117,21 @@ fn saving_offers_a_name_and_goes_into_a_folder() {
     view.press(&format!("{}\r:save {0}/two\r", folder.path().display()));
     assert!(["gosper-glider-gun.rle", "two.rle"].iter().all(|it| folder.path().join(it).is_file()));
 }
+
+#[test]
+fn a_drawing_that_has_died_survives_a_change_of_rule() {
+    let mut view = blank();
+    assert!(view.press(" l \r").tick(3).press(":rule Seeds\r").scene().unsaved);
+    assert_eq!(view.press("u").scene().generation, 3);
+    assert_eq!(view.press(CONTROL_R).press("r").shape(), shape("2o!"));
+    assert_eq!(view.scene().rule.as_str(), "B2/S");
+    assert!(!watching("glider").press(":rule Seeds\ru").scene().unsaved);
+}
+
+#[test]
+fn a_stamp_with_states_that_the_new_rule_lacks_changes_nothing() {
+    let mut view = editing("x = 3, y = 1, rule = /2/3\nABA!");
+    view.press("2hvllm:rule Life\r ");
+    assert_eq!((view.notice(), view.scene().population), ("B3/S23 has no state 2", 2));
+    assert_eq!(view.viewer.editor().unwrap().state, 1);
+}

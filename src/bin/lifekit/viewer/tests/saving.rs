@@ -62,3 +62,25 @@ fn a_failed_save_loses_nothing() {
     }
     assert_eq!(std::fs::read_to_string(folder.path().join("all.toml")).unwrap(), library);
 }
+
+#[test]
+fn keys_wait_for_the_outcome_of_a_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("x.rle");
+    let list = Start::Choose(vec![pattern("tub").into(), pattern("toad").into()]);
+    let mut view = launch(Setup { output: Some(path.clone()), ..setup(list) });
+    view.press(ENTER).rush("\x13.").rush("\x13q");
+    assert!(view.screen().contains("Overwrite it?") && view.ending().is_none());
+    assert_eq!(saved(&path), shape("tub"));
+}
+
+#[test]
+fn a_save_that_would_lose_something_does_not_count() {
+    let folder = tempfile::tempdir().unwrap();
+    let (lossy, several) = (folder.path().join("x.cells"), folder.path().join("two.rle"));
+    std::fs::write(&several, "3o!\n4o!\n").unwrap();
+    let mut view = editing("x = 1, y = 1, rule = /2/4\nA!");
+    assert!(view.press(&format!("l2 :save {}\r", lossy.display())).scene().unsaved);
+    assert!(view.press(&format!(":save {}\ry", several.display())).scene().unsaved);
+    assert_eq!(std::fs::read_to_string(&several).unwrap(), "3o!\n4o!\n");
+}

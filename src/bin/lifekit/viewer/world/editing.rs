@@ -11,12 +11,21 @@ use crate::viewer::edit_limit::check_size;
 enum Patch {
     Cells(Vec<Cell>),
     Whole(Box<Pattern>),
+    /// Under another rule: the board, and the pattern to restart from.
+    Rule(Box<[Pattern; 2]>),
 }
 
 /// An undo or redo step: a patch, and the revision that applying it leads to.
 struct Step {
     patch: Patch,
     revision: u64,
+}
+
+impl Step {
+    /// Such a step brings back all that there was, however far the pattern has run since.
+    fn is_of_rule(&self) -> bool {
+        matches!(self.patch, Patch::Rule(_))
+    }
 }
 
 #[derive(Default)]
@@ -78,23 +87,32 @@ impl World {
     pub(super) fn change_rule(&mut self, text: &str) -> Result<()> {
         let rule = self.settings.sources.look_up(&Rule::new(text));
         rule.check_runnable()?;
-        let was_saved = self.journal.is_saved();
-        self.edit(Edit::Rule(rule))?;
-        if was_saved {
-            self.journal.mark_saved();
+        let mut patterns = [self.board.pattern()?, self.starting_pattern()?];
+        let mut warnings = Vec::new();
+        for pattern in &mut patterns {
+            warnings.extend(pattern.change_rule(rule.clone())?);
         }
+        warnings.first().into_iter().for_each(|it| self.notify(format!("{it}; u undoes this")));
+        self.torus.take_if(|_| rule.grid().is_some());
+        let inverse = self.patch(Patch::Rule(patterns.into()))?;
+        self.journal.record(inverse);
+        self.journal.is_in_stroke = false;
         Ok(())
     }
 
     pub(super) fn undo(&mut self) -> Result<()> {
-        self.record_run();
+        if !self.journal.undo.last().is_some_and(Step::is_of_rule) {
+            self.record_run();
+        }
         let step =
             self.journal.undo.pop().ok_or_else(|| Error::Invalid("nothing to undo".into()))?;
         self.take(step).map(|inverse| self.journal.redo.push(inverse))
     }
 
     pub(super) fn redo(&mut self) -> Result<()> {
-        self.record_run();
+        if !self.journal.redo.last().is_some_and(Step::is_of_rule) {
+            self.record_run();
+        }
         let step =
             self.journal.redo.pop().ok_or_else(|| Error::Invalid("nothing to redo".into()))?;
         self.take(step).map(|inverse| self.journal.undo.push(inverse))
@@ -136,6 +154,14 @@ impl World {
                 self.put(*pattern)?;
                 Patch::Whole(Box::new(before))
             }
+            Patch::Rule(patterns) => {
+                let (before, [board, start]) =
+                    ([self.board.pattern()?, self.starting_pattern()?], *patterns);
+                self.put(board)?;
+                self.start_here();
+                self.start = Some(self.torus.map_or(Ok(start.clone()), |torus| torus.wrap(start))?);
+                return Ok(Patch::Rule(before.into()));
+            }
         };
         self.start_here();
         Ok(inverse)
@@ -163,15 +189,12 @@ impl World {
                 blank.rule = self.board.rule().clone();
                 return Ok(Patch::Whole(Box::new(blank)));
             }
-            Edit::Rule(rule) => {
-                let mut pattern = self.board.pattern()?;
-                self.torus.take_if(|_| rule.grid().is_some());
-                for warning in pattern.change_rule(rule)? {
-                    self.notify(format!("{warning}; u undoes this"));
-                }
-                return Ok(Patch::Whole(Box::new(pattern)));
-            }
         };
+        let (rule, highest) =
+            (self.board.rule(), cells.iter().map(|cell| cell.state).max().unwrap_or(0));
+        if rule.states().is_some_and(|states| states <= highest.into()) {
+            return Err(Error::Invalid(format!("{rule} has no state {highest}")));
+        }
         if let Some(grid) = self.board.rule().grid().map(Grid::area) {
             let all = cells.len();
             cells.retain(|cell| grid.contains(cell.x, cell.y));

@@ -11,7 +11,7 @@ mod timeline;
 mod torus;
 
 use lifekit::{
-    Colouring, Ecosystem, EngineOptions, Error, Grid, Pattern, Rect, Result, Topology, Watcher,
+    AgeTracker, Colouring, Ecosystem, EngineOptions, Error, Grid, Pattern, Rect, Result, Topology,
 };
 
 pub use self::protocol::{Change, Command, Edit, Opening, Purpose, Report, Saving, Scene};
@@ -52,7 +52,7 @@ pub struct World {
     camera: Camera,
     colouring: Colouring,
     /// What has been shown of this board, up to which generation.
-    seen: Option<(Watcher, u64)>,
+    seen: Option<(AgeTracker, u64)>,
     action: Action,
     edition: u64,
     window: Size,
@@ -188,9 +188,9 @@ impl World {
         self.camera.track(followed, generation);
         let mut photo = self.camera.shoot(|raster| self.board.draw(raster));
         let seen = self.seen.take().filter(|(_, until)| *until <= generation);
-        let (mut watcher, until) = seen.unwrap_or((Watcher::new(self.colouring), generation));
-        photo.shades = watcher.watch(photo.shades, self.board.rule(), generation > until);
-        self.seen = Some((watcher, generation));
+        let (mut tracker, until) = seen.unwrap_or((AgeTracker::new(self.colouring), generation));
+        photo.shades = tracker.watch(photo.shades, self.board.rule(), generation > until);
+        self.seen = Some((tracker, generation));
         Scene {
             photo,
             colouring: self.colouring,
@@ -399,7 +399,9 @@ impl World {
         }
         let pattern = if saving.as_edited { self.starting_pattern() } else { self.board.pattern() };
         let warnings = files::save(&pattern?, &saving.path, self.settings.sources.limits())?;
-        self.journal.mark_saved();
+        if warnings.is_empty() {
+            self.journal.mark_saved();
+        }
         Ok(Report::Saved(saving.path, warnings.first().map(ToString::to_string)))
     }
 }

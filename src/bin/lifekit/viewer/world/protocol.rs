@@ -73,7 +73,6 @@ pub enum Edit {
         lifted_from: Option<Rect>,
     },
     Clear,
-    Rule(Rule),
 }
 
 #[derive(Clone, Debug)]

@@ -76,13 +76,13 @@ impl Follower {
     }
 
     /// Runs from an even generation, which counts as time 0, and not far past `horizon`.
-    /// [`Follower::settles_at`] is quick for ash that took `of_note` generations or more.
+    /// [`Follower::settles_at`] is quick for ash that took `min_lifespan` generations or more.
     pub(super) fn follow(
         &mut self,
         runner: &Runner,
         start: &CellSet,
         horizon: u64,
-        of_note: u64,
+        min_lifespan: u64,
     ) -> Result<End> {
         // A wide range makes a pattern grow that much faster.
         let stride = (STRIDE / runner.range).max(1).next_multiple_of(2);
@@ -100,7 +100,7 @@ impl Follower {
             repeats = if self.note(population) { repeats + 1 } else { 0 };
             if population > MOST_CELLS {
                 return Ok(End::Open(self.frame(time)?));
-            } else if time < of_note && of_note <= time + stride {
+            } else if time < min_lifespan && min_lifespan <= time + stride {
                 self.kept = Some(self.frame(time)?);
             }
             let is_over = time >= horizon || effort > MOST_EFFORT;
@@ -144,24 +144,25 @@ impl Follower {
         late.iter().max() > early.iter().max()
     }
 
-    /// The first generation from which the last run was its ash, if that is `of_note` or later.
+    /// The first generation from which the last run was its ash, if that is `min_lifespan` or later.
     pub(super) fn settles_at(
         &mut self,
         start: &CellSet,
         ash: &Ash,
-        of_note: u64,
+        min_lifespan: u64,
     ) -> Result<Option<u64>> {
-        if ash.time < of_note {
+        if ash.time < min_lifespan {
             return Ok(None);
         }
         let mut before = self.kept.take().unwrap_or(Frame { cells: start.clone(), time: 0 });
         if ash.describes(&before.cells, before.time)? {
-            return Ok((of_note == 0).then_some(0));
+            return Ok((min_lifespan == 0).then_some(0));
         }
         // A dish starts only from even generations, so the search is among those but for its last step.
         let mut after = ash.time;
-        let mut next = if of_note > before.time + 2 { (of_note - 1) & !1 } else { before.time + 2 };
-        while after >= of_note && after - before.time > 2 {
+        let mut next =
+            if min_lifespan > before.time + 2 { (min_lifespan - 1) & !1 } else { before.time + 2 };
+        while after >= min_lifespan && after - before.time > 2 {
             let cells = self.evolve(&before.cells, next - before.time)?;
             if ash.describes(&cells, next)? {
                 after = next
@@ -170,10 +171,12 @@ impl Follower {
             }
             next = before.time.midpoint(after) & !1;
         }
-        if after >= of_note && ash.describes(&self.evolve(&before.cells, 1)?, before.time + 1)? {
+        if after >= min_lifespan
+            && ash.describes(&self.evolve(&before.cells, 1)?, before.time + 1)?
+        {
             after -= 1;
         }
-        Ok((after >= of_note).then_some(after))
+        Ok((after >= min_lifespan).then_some(after))
     }
 
     /// What the cells of an even generation become.
