@@ -11,11 +11,11 @@ fn scripts(page: &str) -> impl Iterator<Item = &str> {
     page.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap())
 }
 
-/// Runs a script in which `search` prints RLEs, the viewer ends by itself, and `cargo` does nothing.
+/// Runs a script in which `my-search` prints RLEs, the viewer ends by itself, and `cargo` does nothing.
 fn bash(sandbox: &Sandbox, script: &str) -> Output {
     let (programs, log) = (Path::new(PROGRAM).parent().unwrap().display(), fixture("search.log"));
     let prelude = format!(
-        r#"PATH='{programs}':$PATH; search() {{ cat '{log}'; }}; cargo() {{ :; }}
+        r#"PATH='{programs}':$PATH; my-search() {{ cat '{log}'; }}; cargo() {{ :; }}
         lifekit() {{ if [ "$1" = view ]; then command lifekit "$@" -g 0; else command lifekit "$@"; fi; }}"#
     );
     let mut command = Command::new("bash");

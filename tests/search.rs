@@ -109,6 +109,15 @@ fn a_census_is_a_source_of_its_objects() {
 }
 
 #[test]
+fn the_objects_of_a_census_have_their_names() {
+    let census = crate::support::fixture("0.2.0/census.json");
+    for name in ["beehive", "xs6_696"] {
+        let written = lifekit(&["convert", &census, "-p", name]).stdout;
+        assert!(written.starts_with("#N Beehive\n#C A soup search counted"), "{written}");
+    }
+}
+
+#[test]
 fn two_searches_on_one_file_keep_all_their_soups() {
     let sandbox = Sandbox::new();
     let start = |root| {
@@ -130,7 +139,11 @@ fn a_terminal_shows_finds_and_control_c_leaves_a_true_census() {
     let script = r#"trap : INT; "$LIFEKIT" search --root demo -o census.json; echo "status $?""#;
     let mut terminal = crate::pty::Terminal::run(script);
     terminal.shows("found: Pulsar").shows("lifekit view hashsoup:C1:demo979");
-    terminal.shows("a second; Ctrl-C stops").press("\x03").shows("The rarest").shows("status 130");
+    terminal
+        .shows("a second; Ctrl-C stops")
+        .press("\x03")
+        .shows("Among the rarest")
+        .shows("status 130");
     let saved = stored(&terminal.sandbox, "census.json");
     assert_eq!(saved, census(&format!("--root demo --count {}", saved["soups"])));
 }

@@ -61,6 +61,7 @@ impl Objects {
         let place = first.map(|id| format!(", first in hashsoup:{}:{id}", self.symmetry));
         let comment = format!("A soup search counted {count}{}", place.unwrap_or_default());
         record.pattern.metadata.comments = comment_lines(&[comment]).map(str::to_owned).collect();
+        record.pattern.metadata.aliases = vec![code.to_owned()];
         Ok(record)
     }
 }

@@ -183,6 +183,10 @@ impl Rule {
             }
             (None, Err(Refusal { reason, needs_file: true })) => {
                 let missing = format!("there is no {name}.rule in {}", places.listed());
+                let missing = match registry::nearest(name) {
+                    Some(meant) => format!("did you mean {meant}? Otherwise, {missing}"),
+                    None => missing,
+                };
                 let is_only_a_name =
                     reason == NOT_A_RULE || !name.contains(|c: char| c.is_ascii_digit());
                 let reason =

@@ -19,6 +19,13 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     entries().map(|(name, _)| name).chain(["WireWorld"])
 }
 
+/// The built-in name that is a slip or two away from this one.
+pub(super) fn nearest(name: &str) -> Option<&'static str> {
+    let wanted = Some(key_of(name)).filter(|key| (4..64).contains(&key.len()))?;
+    let slips = |known: &&str| strsim::damerau_levenshtein(&key_of(known), &wanted);
+    names().min_by_key(slips).filter(|known| slips(known) <= wanted.len() / 4)
+}
+
 fn key_of(name: &str) -> String {
     let name = name.replace(' ', "").to_lowercase();
     // One mark between two words is ignored. Any other is part of the name, as in `Conway--`.

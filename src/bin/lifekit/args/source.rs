@@ -30,7 +30,7 @@ pub struct SourceArgs {
     /// The share of live cells in a soup, as 0.35 or 35%
     #[arg(long, hide_short_help = true, default_value = "0.5", value_parser = density)]
     pub density: f64,
-    /// The seed of a soup: the same seed always gives the same cells [default: 1]
+    /// The seed of a soup: the same seed always gives the same cells [default: 1 for a soup]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
     pub seed: Option<u64>,
     /// Make this many soups, with consecutive seeds

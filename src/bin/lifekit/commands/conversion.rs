@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use lifekit::{Film, Format, Identity, Names, Pattern, Unique};
+use lifekit::{Catalog, Film, Format, Identity, Names, Pattern, Unique};
 
 use crate::args::target::is_folder;
 use crate::args::{
@@ -66,7 +66,22 @@ impl ConversionArgs {
                     output.display()
                 )))
             }
-            [_, output] => Ok((&self.paths[..1], Some(Path::new(output)))),
+            [_, output] => {
+                let (path, name) = (Path::new(output), output.to_string_lossy());
+                if path.extension().is_none()
+                    && !path.exists()
+                    && Catalog::builtin().find(&name).is_ok()
+                {
+                    let advice = "to convert several patterns, name the output with -o";
+                    message::warn(
+                        &name,
+                        format!(
+                            "this is the output, and will hide the pattern of that name; {advice}"
+                        ),
+                    );
+                }
+                Ok((&self.paths[..1], Some(path)))
+            }
             inputs @ ([] | [_]) => Ok((inputs, None)),
             _ => Err(Usage("several sources need an output with -o".into())),
         }

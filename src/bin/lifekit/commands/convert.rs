@@ -17,7 +17,7 @@ Examples:
   lifekit convert x.rle --rotate 90 --translate 10,-4
   lifekit convert glider block@8,9 --merge         a collision
   lifekit convert collection/ -o all.toml --unique --annotate
-  search | lifekit convert - --kind spaceship --unique --to apgcode";
+  my-search | lifekit convert - --kind spaceship --unique --to apgcode";
 
 #[derive(clap::Args)]
 #[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use lifekit::{Archive, ReadOptions, Reader};
+use lifekit::{Archive, Catalog, Format, Names, Pattern, ReadOptions, Reader};
 
 use super::folder::{Found, Search, archive_around};
 use super::item::{Item, Items, Origin, single};
@@ -136,7 +136,10 @@ pub(super) fn items_of<'a>(
     let (format, stem) = (Some(reader.format()), path.as_deref().and_then(stem_of));
     let file = path.as_deref().or((source == "-").then_some(STDIN.as_ref())).map(Arc::<Path>::from);
     Box::new(reader.zip(1..).map(move |(record, index)| {
-        let record = record.map_err(|error| Failure::new(&source, error))?;
+        let mut record = record.map_err(|error| Failure::new(&source, error))?;
+        if format == Some(Format::Json) {
+            name_from_the_catalogue(&mut record.pattern);
+        }
         let origin = |file| Origin { file, number: index, is_last: record.is_last };
         Ok(Item {
             origins: Vec::from_iter(file.clone().map(origin)),
@@ -151,4 +154,13 @@ pub(super) fn items_of<'a>(
 
 fn stem_of(path: &Path) -> Option<String> {
     Some(unpacked(path).file_stem()?.to_string_lossy().into_owned())
+}
+
+/// An object of a census has its code as an alias, and gets a better name if there is one.
+fn name_from_the_catalogue(Pattern { metadata, rule, .. }: &mut Pattern) {
+    let known = |code: &String| Names::new(Catalog::builtin().patterns()).of_code(code, rule);
+    match metadata.aliases.first().map(known) {
+        Some(Some(name)) => metadata.name = Some(name.to_owned()),
+        _ => metadata.aliases.clear(),
+    }
 }

@@ -13,7 +13,10 @@ use crate::output::{Guard, Output};
 pub fn format_for(path: &Path) -> Result<Format> {
     // An apgcode holds only what repeats, and has to be searched for.
     target::format_for(path).ok().filter(|&format| format != Format::Apgcode).with_context(|| {
-        format!("{}: the viewer saves .rle, .cells, .toml, .mc and .lif files", path.display())
+        format!(
+            "{}: the viewer saves .rle, .cells, .toml, .mc, .json and .lif files",
+            path.display()
+        )
     })
 }
 
@@ -34,26 +37,34 @@ pub fn meant(typed: PathBuf, offered: &Path) -> PathBuf {
     }
 }
 
-/// Writes a file whole or not at all, and says what its format could not hold.
-pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warning>> {
+/// The pattern with the name that a library needs.
+pub fn named_for(mut pattern: Pattern, path: &Path) -> Pattern {
+    let stem = path.file_stem().filter(|_| Format::from_path(path) == Some(Format::Toml));
+    pattern.metadata.name =
+        pattern.metadata.name.or(stem.map(|it| it.to_string_lossy().into_owned()));
+    pattern
+}
+
+/// Fails if the viewer does not write such a file, or if that would lose other patterns.
+pub fn check(pattern: &Pattern, path: &Path, limits: Limits) -> Result<()> {
     let format = format_for(path)?;
-    let mut pattern = pattern.clone();
-    if format == Format::Toml {
-        let stem = path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
-        pattern.metadata.name = pattern.metadata.name.or(stem);
-    }
     let mut guard = Guard::new(path, limits, |_| false);
-    guard.note(&pattern, &[], format == Format::Toml);
+    guard.note(pattern, &[], format == Format::Toml);
     let records =
         path.is_file().then(|| Reader::open(path, &ReadOptions::default()).ok()).flatten();
     if guard.check().is_err() || records.is_some_and(|mut all| all.nth(1).is_some()) {
         bail!("{} holds other patterns, so it was left as it is", path.display());
     }
-    let mut options = WriteOptions::default();
+    Ok(())
+}
+
+/// Writes a file whole or not at all, and says what its format could not hold.
+pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warning>> {
+    let (format, mut options) = (format_for(path)?, WriteOptions::default());
     options.limits = limits;
     let write = || {
         let mut writer = Writer::new(Output::create(path)?, format, &options);
-        let warnings = writer.write(&pattern)?;
+        let warnings = writer.write(pattern)?;
         writer.into_inner().finish()?;
         anyhow::Ok(warnings)
     };

@@ -38,7 +38,7 @@ Examples:
   lifekit inspect --synthesis x.rle                   what its gliders make, and if they can
   lifekit inspect collection/ --where 'period>=100'
   lifekit inspect --verify mine.toml                  exits 1 if a claim is false
-  search | lifekit inspect --kind spaceship --unique --json";
+  my-search | lifekit inspect --kind spaceship --unique --json";
 
 #[derive(clap::Args)]
 #[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]

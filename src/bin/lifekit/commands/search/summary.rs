@@ -52,8 +52,11 @@ pub fn write(out: &mut impl Write, census: &Census, labels: &Labels) -> io::Resu
         table::write(out, &COLUMNS, &rows, None)?;
         writeln!(out)?;
     }
-    if let Some(id) = finds.last().and_then(|(_, find)| find.samples.first()) {
-        writeln!(out, "The rarest: {}", safe(&labels.command(id)))?;
+    if let Some((code, id)) =
+        finds.last().and_then(|(code, find)| Some((code, find.samples.first()?)))
+    {
+        let name = table::clipped(labels.name(code).unwrap_or(code).into(), WIDEST_CODE);
+        writeln!(out, "Among the rarest, {}: {}", safe(&name), safe(&labels.command(id)))?;
     }
     if let Some(longest) = census.longest().first() {
         let life = counted(longest.settles_at.into(), "generation");

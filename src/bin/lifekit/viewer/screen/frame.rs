@@ -143,6 +143,11 @@ impl Frame {
             if column + width > self.size.0 {
                 break;
             }
+            // A coloured blank fills its character in any font, which a full block may not.
+            let (symbol, pen) = match (symbol, pen.foreground) {
+                ('█', background @ Some(_)) => (' ', Pen { background, ..pen }),
+                _ => (symbol, pen),
+            };
             let symbols = std::iter::once(symbol).chain(std::iter::repeat(COVERED));
             for symbol in symbols.take(width) {
                 self.set((column, row), Glyph { symbol, pen });

@@ -33,7 +33,7 @@ pub fn draw(page: usize, look: Look, frame: &mut Frame) {
     }
     let footer = match pages {
         1 => "esc closes this".to_owned(),
-        _ => format!("↓ more ({} of {pages}), esc closes", page % pages + 1),
+        _ => format!("page {} of {pages}; ↓ turns, esc closes", page % pages + 1),
     };
     frame.print((left + 2, top + height + 1), &footer, look.pen(Role::Faint));
     frame.cursor = None;

@@ -55,9 +55,11 @@ fn hints(viewer: &Viewer) -> Vec<&'static str> {
         (_, Mode::Paused) => &["space runs  n steps  q quits  ? keys", "q quits  ? keys"],
         (_, Mode::Editing(editor)) => match editor.tool {
             Tool::Pencil => &["space draws  enter runs  ? keys", "space draws  ? keys"],
-            Tool::Selection(_) => &["x cut  y copy  m move  / find  ? keys", "x y m r /  ? keys"],
+            Tool::Selection(_) => {
+                &["x cut  y copy  m move  / find  ? keys", "x cut  y copy  ? keys"]
+            }
             Tool::Stamp { .. } => {
-                &["r turn  f flip  n phase  space stamp  ? keys", "r f n space  ? keys"]
+                &["r turn  f flip  n phase  space stamp  ? keys", "space stamps  ? keys"]
             }
         },
     };

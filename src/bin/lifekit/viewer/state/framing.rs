@@ -75,7 +75,7 @@ impl Viewer {
             .and_then(|it| it.bounds)
             .is_none_or(|all| self.camera.shows_all(all));
         if !is_all && !self.camera.follows {
-            self.notify("f again shows the spaceships that have left too");
+            self.notify("press f again to include the spaceships that have escaped");
         }
     }
 }

@@ -22,7 +22,7 @@ enum Verb {
 
 /// Each command with its name, and how it is used.
 const COMMANDS: [(&str, &str, Verb); 6] = [
-    ("go", "go N: go to a generation, such as 1103, 1e6 or 2^30", Verb::Go),
+    ("go", "go N: go to a generation, such as 1103 or 1e6; +10 and -10 count from here", Verb::Go),
     ("rule", "rule RULE: change the rule, such as to B36/S23 or HighLife", Verb::Rule),
     ("open", "open SOURCE: a file, a folder, a name, an apgcode or RLE", Verb::Open),
     ("soup", "soup [DENSITY]: random cells, such as 0.35 or 35% of them alive", Verb::Soup),
@@ -200,7 +200,13 @@ impl Viewer {
         match (verb, unquoted(argument.unwrap_or_default().trim())) {
             (Verb::Go | Verb::Rule | Verb::Open, "") => return Err(usage.into()),
             (Verb::Go, text) => {
-                let generation = quantity::count(&without_commas(text))?;
+                let now = self.scene.as_ref().map_or(0, |scene| scene.generation);
+                let number = quantity::count(&without_commas(text.trim_start_matches(['+', '-'])))?;
+                let generation = match text.as_bytes()[0] {
+                    b'+' => now.saturating_add(number),
+                    b'-' => now.saturating_sub(number),
+                    _ => number,
+                };
                 self.step(Command::Go(generation));
             }
             (Verb::Rule, text) => self.change(Change::Rule(text.into())),

@@ -95,3 +95,8 @@ fn more_cells_than_can_be_listed_are_edited_but_not_copied() {
     assert!(view.press("P").notice().contains("one edit"));
     assert_eq!(view.press("cuu").scene().population, 1 << 44);
 }
+
+#[test]
+fn undo_goes_back_to_the_start_through_a_run_before_the_first_edit() {
+    assert_eq!(watching("glider").tick(8).press("e uu").scene().generation, 0);
+}

@@ -12,9 +12,13 @@ fn prompt(view: &Lockstep) -> (&str, &str) {
 #[test]
 fn goes_to_a_generation_before_or_after() {
     let mut view = watching("r-pentomino");
-    for (line, generation, population) in
-        [("go 1,103", 1103, 116), ("g 4", 4, 8), ("GO 2^40", 1 << 40, 116)]
-    {
+    for (line, generation, population) in [
+        ("go 1,103", 1103, 116),
+        ("g 4", 4, 8),
+        ("g +4", 8, 18),
+        ("g -8", 0, 5),
+        ("GO 2^40", 1 << 40, 116),
+    ] {
         let scene = view.press(&format!(":{line}\r")).tick(2).scene();
         assert_eq!((scene.generation, scene.population), (generation, population));
     }
@@ -63,6 +67,7 @@ fn a_mistake_is_explained_and_the_line_stays() {
         "go 3",
         "rule B9/S",
         "rule nonsense/",
+        "rule Hihglife",
         "rule JvN29",
         "open glidder",
         "open no/such.rle",
@@ -75,7 +80,8 @@ fn a_mistake_is_explained_and_the_line_stays() {
         let mut view = editing("#CXRLE Gen=5\n3o!");
         let (text, mistake) = prompt(view.press(&format!("j :{line}\r")));
         assert_eq!(text, line);
-        let explained = format!(":{line}\n  {mistake}\n");
+        // Where it looked for a rule file depends on the machine.
+        let explained = format!(":{line}\n  {}\n", mistake.split(" Otherwise").next().unwrap());
         assert!(view.scene().unsaved && view.press(ESCAPE).shape() == shape("3o$bo!"));
         explained
     });

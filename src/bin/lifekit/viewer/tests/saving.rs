@@ -53,7 +53,7 @@ fn a_failed_save_loses_nothing() {
     let library = "[\"Other\"]\nrle = \"3o!\"\n";
     std::fs::write(folder.path().join("all.toml"), library).unwrap();
     for (name, keys, reason) in
-        [("no/x.rle", "l qs", "cannot save"), ("all.toml", "l qsy", "holds other patterns")]
+        [("no/x.rle", "l qs", "cannot save"), ("all.toml", "l qs", "holds other patterns")]
     {
         let mut view =
             launch(Setup { edit: true, output: Some(folder.path().join(name)), ..watch("o!") });
@@ -83,4 +83,15 @@ fn a_save_that_would_lose_something_does_not_count() {
     assert!(view.press(&format!("l2 :save {}\r", lossy.display())).scene().unsaved);
     assert!(view.press(&format!(":save {}\ry", several.display())).scene().unsaved);
     assert_eq!(std::fs::read_to_string(&several).unwrap(), "3o!\n4o!\n");
+}
+
+#[test]
+fn saving_a_later_generation_leaves_the_drawing_unsaved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("x.rle");
+    let mut view = launch(Setup { edit: true, output: Some(path.clone()), ..watch("o!") });
+    assert!(!view.press("l \x13").scene().unsaved);
+    assert!(view.press(ENTER).tick(3).press(CONTROL_S).notice().contains("that is generation 3"));
+    view.press("qs");
+    assert_eq!((saved(&path), view.ending()), (shape("2o!"), Some(&Ending::Quit)));
 }

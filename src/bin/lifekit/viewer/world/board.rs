@@ -12,8 +12,8 @@ use lifekit::{
 const MOST_DRAWN: u128 = 1 << 24;
 
 /// More comments, and more of one, than any window has room for.
-const MOST_NOTES: usize = 200;
-const LONGEST_NOTE: usize = 4000;
+const MOST_NOTES: usize = 100;
+const LONGEST_NOTE: usize = 1000;
 
 pub struct Board {
     /// Who found it, and its comments.
@@ -34,7 +34,10 @@ impl Board {
         let comments = metadata.comments.iter().take(MOST_NOTES);
         let comments =
             comments.map(|line| line[..line.floor_char_boundary(LONGEST_NOTE)].to_owned());
-        let notes = [finder.collect::<Vec<_>>().join(", ")].into_iter().chain(comments).collect();
+        // Comments are wrapped for another width, so they are joined up to each blank one.
+        let comments: Vec<String> = comments.collect();
+        let paragraphs = comments.split(|line| line.trim().is_empty()).map(|lines| lines.join(" "));
+        let notes = [finder.collect::<Vec<_>>().join(", ")].into_iter().chain(paragraphs).collect();
         Board { notes, pattern, stale: false, universe }
     }
 

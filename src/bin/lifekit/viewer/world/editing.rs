@@ -36,6 +36,7 @@ pub struct Journal {
     revision: u64,
     /// The highest revision given out so far.
     revisions: u64,
+    /// The revision that is in a file, or 0 for the pattern as it was opened.
     saved: u64,
     /// The state that the stroke being drawn gives to cells.
     ink: u8,
@@ -52,6 +53,14 @@ impl Journal {
         self.saved = self.revision;
     }
 
+    pub fn mark_unsaved(&mut self) {
+        self.saved = 0;
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.revision != 0
+    }
+
     fn record(&mut self, patch: Patch) {
         self.undo.push(Step { patch, revision: self.revision });
         self.redo.clear();
@@ -66,7 +75,7 @@ impl World {
         if matches!(&patch, Patch::Cells(cells) if cells.is_empty()) {
             return Ok(());
         }
-        self.record_run();
+        self.record_run(true);
         match (self.patch(patch)?, self.journal.undo.last_mut()) {
             (Patch::Cells(mut cells), Some(Step { patch: Patch::Cells(stroke), .. }))
                 if continues =>
@@ -102,7 +111,7 @@ impl World {
 
     pub(super) fn undo(&mut self) -> Result<()> {
         if !self.journal.undo.last().is_some_and(Step::is_of_rule) {
-            self.record_run();
+            self.record_run(false);
         }
         let step =
             self.journal.undo.pop().ok_or_else(|| Error::Invalid("nothing to undo".into()))?;
@@ -111,7 +120,7 @@ impl World {
 
     pub(super) fn redo(&mut self) -> Result<()> {
         if !self.journal.redo.last().is_some_and(Step::is_of_rule) {
-            self.record_run();
+            self.record_run(false);
         }
         let step =
             self.journal.redo.pop().ok_or_else(|| Error::Invalid("nothing to redo".into()))?;
@@ -120,13 +129,13 @@ impl World {
 
     /// If the pattern has run since the last edit, records that run as a step that can be undone.
     /// Earlier patches apply only to the pattern as it was before the run.
-    fn record_run(&mut self) {
+    fn record_run(&mut self, is_before_edit: bool) {
         let Some(start) =
             self.start.as_ref().filter(|start| start.generation != self.board.generation())
         else {
             return;
         };
-        if self.journal.undo.is_empty() {
+        if self.journal.undo.is_empty() && !is_before_edit {
             self.journal.redo.clear();
         } else {
             self.journal.record(Patch::Whole(Box::new(start.clone())));

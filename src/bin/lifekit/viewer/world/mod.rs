@@ -24,6 +24,7 @@ use self::torus::Torus;
 use super::camera::{Camera, Size};
 use super::{files, lookups};
 use crate::args::SourceArgs;
+use crate::process::words::grouped;
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -394,15 +395,30 @@ impl World {
 
     fn save(&mut self, mut saving: Saving) -> anyhow::Result<Report> {
         saving.path = files::meant(saving.path, &saving.offered);
+        let start = self.starting_pattern()?;
+        let pattern = if saving.as_edited { start.clone() } else { self.board.pattern()? };
+        let (pattern, limits) =
+            (files::named_for(pattern, &saving.path), self.settings.sources.limits());
+        files::check(&pattern, &saving.path, limits)?;
         if !saving.overwrite && saving.path.is_file() {
             return Ok(Report::Exists(saving));
         }
-        let pattern = if saving.as_edited { self.starting_pattern() } else { self.board.pattern() };
-        let warnings = files::save(&pattern?, &saving.path, self.settings.sources.limits())?;
-        if warnings.is_empty() {
+        let mut losses: Vec<String> =
+            files::save(&pattern, &saving.path, limits)?.iter().map(ToString::to_string).collect();
+        if pattern.generation != start.generation && self.journal.is_edited() {
+            // The file that held the edits may be the one that has just been replaced.
+            if saving.overwrite {
+                self.journal.mark_unsaved();
+            }
+            let text = format!(
+                "that is generation {}; r goes back to your drawing, which is not saved",
+                grouped(pattern.generation)
+            );
+            losses.extend((!self.journal.is_saved()).then_some(text));
+        } else if losses.is_empty() {
             self.journal.mark_saved();
         }
-        Ok(Report::Saved(saving.path, warnings.first().map(ToString::to_string)))
+        Ok(Report::Saved(saving.path, losses.into_iter().next()))
     }
 }
 
