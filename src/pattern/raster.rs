@@ -16,13 +16,30 @@ pub struct Raster {
     width: usize,
     height: usize,
     pixels: Vec<u8>,
+    /// Whether a square no larger than a pixel may count as lying in the pixel of its middle.
+    is_rough: bool,
 }
 
 impl Raster {
     /// A blank raster whose top left pixel starts at the cell `(x, y)`, and whose pixels have a
     /// side of 2^`zoom` cells. A zoom above 63 counts as 63.
     pub fn new(x: i64, y: i64, zoom: u32, width: usize, height: usize) -> Raster {
-        Raster { x, y, zoom: zoom.min(63), width, height, pixels: vec![0; width * height] }
+        Raster {
+            x,
+            y,
+            zoom: zoom.min(63),
+            width,
+            height,
+            pixels: vec![0; width * height],
+            is_rough: false,
+        }
+    }
+
+    /// A blank raster of the same area with 2^`finer` samples along each side of a pixel. A cell may
+    /// land in the next sample, which spares a tree the search along every border.
+    pub(crate) fn of_samples(&self, finer: u32) -> Raster {
+        let (width, height) = (self.width << finer, self.height << finer);
+        Raster { is_rough: true, ..Raster::new(self.x, self.y, self.zoom - finer, width, height) }
     }
 
     /// The number of pixels across.
@@ -85,6 +102,16 @@ impl Raster {
         }
         if side > 1 << self.zoom {
             return true;
+        }
+        if self.is_rough {
+            let half = side as i128 / 2;
+            let middle = |first: i128, origin: i64, pixels: i128| {
+                ((first + half - i128::from(origin)) >> self.zoom).clamp(0, pixels - 1) as usize
+            };
+            let place =
+                middle(corner.1, self.y, height) * self.width + middle(corner.0, self.x, width);
+            self.pixels[place] = self.pixels[place].max(1);
+            return false;
         }
         // A square can straddle pixels, and subdividing along their border down to single cells
         // could take far too long. So a square of at most 1/64 of a pixel's side counts as lying in

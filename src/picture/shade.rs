@@ -64,7 +64,7 @@ impl Shades {
         let fits = |finer: &u32| (width * height) << (2 * finer) <= MOST_SAMPLES;
         let finer = (1..=FINEST_SAMPLING.min(zoom)).rfind(fits).unwrap_or(0);
         if finer > 0 {
-            raster = Raster::new(area.x, area.y, zoom - finer, width << finer, height << finer);
+            raster = raster.of_samples(finer);
         }
         draw(&mut raster);
         // At first a level counts the samples that have cells.

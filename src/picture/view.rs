@@ -14,7 +14,7 @@ use crate::output_limit::within_limit;
 use crate::pattern::{CellSet, Pattern};
 use crate::rule::Rule;
 
-/// A view of a part of the plane, through which cells are drawn. The same cells always give the
+/// A view of a part of the plane, through which cells are drawn. The same input always gives the
 /// same bytes, and the cost depends on the number of pixels, not of cells.
 ///
 /// ```
