@@ -20,13 +20,13 @@ enum Engine {
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
     /// The algorithm; all give the same result
-    #[arg(long, hide_short_help = true, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, default_value = "auto")]
     engine: Engine,
     /// The most threads to use [default: one for each core]
-    #[arg(long, hide_short_help = true, value_name = "N")]
+    #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// The most memory to use, such as 2G [default: half of the machine's, for the engines]
-    #[arg(long, hide_short_help = true, value_name = "SIZE", value_parser = quantity::size)]
+    #[arg(long, value_name = "SIZE", value_parser = quantity::size)]
     max_memory: Option<u64>,
 }
 

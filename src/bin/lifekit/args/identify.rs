@@ -9,7 +9,7 @@ use super::quantity;
 pub struct IdentifyArgs {
     /// Look this far for a period, whatever it costs [default: 131072, or less for a pattern that
     /// takes more than some seconds]
-    #[arg(long, hide_short_help = true, value_name = "N", value_parser = quantity::count, help_heading = "Engine")]
+    #[arg(long, value_name = "N", value_parser = quantity::count, help_heading = "Engine")]
     max_generations: Option<u64>,
     #[command(flatten)]
     pub engine: EngineArgs,

@@ -10,11 +10,11 @@ pub struct OutputArgs {
     #[arg(short, long, value_name = "FORMAT", ignore_case = true)]
     pub to: Option<Target>,
     /// Keep the blank margin that the source's header or rows declare
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub frame: bool,
     /// Write each RLE on one line, with a header only if its rule is not Life. Golly needs such a
     /// header on a line of its own
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     pub one_line: bool,
     /// Add to a library, keeping what it holds
     #[arg(long, conflicts_with = "force")]

@@ -45,13 +45,13 @@ pub struct StillArgs {
     #[arg(long)]
     grid: bool,
     /// The blank cells on each side [default: 1, and more for a large pattern]
-    #[arg(long, hide_short_help = true, value_name = "CELLS", value_parser = quantity::count)]
+    #[arg(long, value_name = "CELLS", value_parser = quantity::count)]
     margin: Option<u64>,
     /// The colours [default: light]
     #[arg(long, value_enum)]
     theme: Option<ThemeName>,
     /// Show just this box of the plane; what lies outside still evolves
-    #[arg(long, hide_short_help = true, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = places::rect)]
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = places::rect)]
     pub area: Option<Rect>,
 }
 
@@ -63,7 +63,7 @@ pub struct PictureArgs {
     #[arg(long, alias = "color", value_enum, value_name = "BY", help_heading = "Pictures")]
     colour: Option<ColouringName>,
     /// The number of frames of a GIF [default: one period, or the whole run]
-    #[arg(long, hide_short_help = true, value_name = "N", value_parser = quantity::positive_count, help_heading = "Pictures")]
+    #[arg(long, value_name = "N", value_parser = quantity::positive_count, help_heading = "Pictures")]
     pub frames: Option<NonZeroU64>,
     /// The frames a second of a GIF, up to 50 [default: from 4 to 25, faster for a longer film]
     #[arg(long, value_parser = fps, help_heading = "Pictures")]

@@ -18,32 +18,32 @@ pub struct SourceArgs {
     #[arg(short, long)]
     rule: Option<Rule>,
     /// Look for rule files in this folder, then in those of LIFEKIT_RULES
-    #[arg(long, hide_short_help = true, value_name = "DIR", value_parser = folder)]
+    #[arg(long, value_name = "DIR", value_parser = folder)]
     rules: Vec<PathBuf>,
     /// Read this format, whatever the content looks like
-    #[arg(long, hide_short_help = true, value_name = "FORMAT")]
+    #[arg(long, value_name = "FORMAT")]
     #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().chain(Format::READ_ONLY).map(|format| format.name())).try_map(|name| name.parse::<Format>()))]
     from: Option<Format>,
     /// Look names up in this library or folder first, then in those of LIFEKIT_PATH
-    #[arg(long, hide_short_help = true, value_name = "PATH")]
+    #[arg(long, value_name = "PATH")]
     pub library: Vec<PathBuf>,
     /// The share of live cells in a soup, as 0.35 or 35%
-    #[arg(long, hide_short_help = true, default_value = "0.5", value_parser = density)]
+    #[arg(long, default_value = "0.5", value_parser = density)]
     pub density: f64,
     /// The seed of a soup: the same seed always gives the same cells [default: 1 for a soup]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
     pub seed: Option<u64>,
     /// Make this many soups, with consecutive seeds
-    #[arg(long, hide_short_help = true, value_name = "N", value_parser = quantity::positive_count)]
+    #[arg(long, value_name = "N", value_parser = quantity::positive_count)]
     pub count: Option<NonZeroU64>,
     /// The most text for one pattern, after unpacking [default: 512M]
-    #[arg(long, hide_short_help = true, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
+    #[arg(long, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
     max_input: Option<u64>,
     /// The most cells to list one by one, counted in strips of 64 [default: 2^31]
-    #[arg(long, hide_short_help = true, value_name = "N", value_parser = quantity::count, help_heading = "Limits")]
+    #[arg(long, value_name = "N", value_parser = quantity::count, help_heading = "Limits")]
     max_cells: Option<u64>,
     /// The most text to write for one pattern [default: 512M]
-    #[arg(long, hide_short_help = true, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
+    #[arg(long, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
     max_output: Option<u64>,
 }
 

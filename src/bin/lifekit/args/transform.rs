@@ -15,10 +15,10 @@ pub struct TransformArgs {
     #[arg(long, value_name = "X,Y,W,H", require_equals = true, value_parser = places::rect)]
     crop: Option<Option<Rect>>,
     /// Advance an oscillator or spaceship to its phase with the fewest cells
-    #[arg(long, hide_short_help = true, value_enum)]
+    #[arg(long, value_enum)]
     phase: Option<Phase>,
     /// Give each object one phase, orientation and position, so that it can be compared as text
-    #[arg(long, hide_short_help = true, conflicts_with = "phase")]
+    #[arg(long, conflicts_with = "phase")]
     canonical: bool,
     /// Turn clockwise
     #[arg(long, value_enum, value_name = "DEGREES")]
@@ -27,22 +27,22 @@ pub struct TransformArgs {
     #[arg(long, value_enum, value_name = "AXIS", ignore_case = true)]
     flip: Option<Axis>,
     /// Move the top left corner to 0,0
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     origin: bool,
     /// Move right by X and down by Y
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = places::point)]
     translate: Option<(i64, i64)>,
     /// Drop the name, author, comments, claims and all other notes
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     strip: bool,
     /// Set the name; an empty one removes it
-    #[arg(long, hide_short_help = true, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT")]
     name: Option<String>,
     /// Set the author; an empty one removes it
-    #[arg(long, hide_short_help = true, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT")]
     author: Option<String>,
     /// Add a comment; may be given several times
-    #[arg(long, hide_short_help = true, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT")]
     comment: Vec<String>,
 }
 

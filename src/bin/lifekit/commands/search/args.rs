@@ -52,9 +52,9 @@ pub struct Args {
     #[arg(conflicts_with_all = ["rule", "symmetry", "root", "start", "count", "time"])]
     pub merge: Vec<PathBuf>,
     /// Look for rule files in this folder, then in those of LIFEKIT_RULES
-    #[arg(long, value_name = "DIR", value_parser = folder, hide_short_help = true)]
+    #[arg(long, value_name = "DIR", value_parser = folder)]
     pub rules: Vec<PathBuf>,
     /// Look names up in this library or folder first, then in those of LIFEKIT_PATH
-    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    #[arg(long, value_name = "PATH")]
     pub library: Vec<PathBuf>,
 }
