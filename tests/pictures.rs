@@ -351,6 +351,14 @@ fn a_bounded_grid_shows_its_edge() {
 fn hexagonal_cells_are_drawn_as_hexagons() {
     let sandbox = Sandbox::new();
     run(&sandbox, "convert 2o$obo$b2o! -r B2/S34H x.png --cell-size 8 --margin 0");
+    for command in ["diff", "find"] {
+        let ring = "2o$obo$b2o!";
+        run(
+            &sandbox,
+            &format!("{command} {ring} {ring} -r B2/S34H -o y.png --cell-size 8 --margin 0"),
+        );
+        assert_eq!(png(&sandbox, "y.png").size(), png(&sandbox, "x.png").size(), "{command}");
+    }
     let svg = sandbox.run(&["convert", "o!", "-r", "B2/S34H", "--to", "svg", "--grid"]).clean();
     insta::assert_snapshot!(png(&sandbox, "x.png").text().replace(' ', "\n") + "\n\n" + &svg);
 }

@@ -92,28 +92,19 @@ impl Film {
         options: &FilmOptions,
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<Film> {
-        let area = Film::view_of_run(start, schedule, whole, options, progress)?;
-        Ok(Film::new(start.clone(), schedule, area, None, options))
-    }
-
-    fn view_of_run(
-        start: &Pattern,
-        schedule: Schedule,
-        whole: Option<Rect>,
-        options: &FilmOptions,
-        progress: impl FnMut(u64, u64) -> ControlFlow<()>,
-    ) -> Result<Rect> {
-        if options.area.is_some() || start.rule.grid().is_some() {
-            return Ok(start.rule.view_of(Rect::around([whole, start.frame])));
+        let mut shown = whole;
+        if options.area.is_none() && start.rule.grid().is_none() {
+            let action = |universe: &Universe| Ok(universe.pattern()?.action());
+            let samples = Schedule::in_steps(ACTION_SAMPLES, schedule.end());
+            let mut boxes = samples.replay(start, &options.engine, action, progress)?;
+            let first = start.cells.bounds();
+            let action =
+                boxes.try_fold(first, |all, area| area.map(|it| Rect::around([all, it])))?;
+            let roomy = action.map(|it| it.widened(ACTION_MARGIN + it.width.max(it.height) / 16));
+            shown = whole.zip(roomy).and_then(|(whole, roomy)| whole.intersection(roomy)).or(whole);
         }
-        let action = |universe: &Universe| Ok(universe.pattern()?.action());
-        let samples = Schedule::in_steps(ACTION_SAMPLES, schedule.end());
-        let mut boxes = samples.replay(start, &options.engine, action, progress)?;
-        let first = start.cells.bounds();
-        let action = boxes.try_fold(first, |all, area| area.map(|it| Rect::around([all, it])))?;
-        let roomy = action.map(|it| it.widened(ACTION_MARGIN + it.width.max(it.height) / 16));
-        let shown = whole.zip(roomy).and_then(|(whole, roomy)| whole.intersection(roomy));
-        Ok(Rect::around([shown.or(whole), start.frame]).unwrap_or_default())
+        let area = start.rule.view_of(Rect::around([shown, start.frame]));
+        Ok(Film::new(start.clone(), schedule, area, None, options))
     }
 
     /// `pan` is the camera's movement in one period, and the number of frames in a period.

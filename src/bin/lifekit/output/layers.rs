@@ -7,10 +7,10 @@ use lifekit::{CellSet, Limits, Picture, PictureFormat, Rule};
 use super::file::Output;
 use crate::args::StillArgs;
 
-/// `colours` are those of the states from 1.
+/// `colours` are those of the states from 1. Of the `rule`, only the shape of its cells shows.
 pub fn draw(
     (path, format): (&Path, PictureFormat),
-    (cells, colours): (&CellSet, Vec<[u8; 3]>),
+    (cells, rule, colours): (&CellSet, &Rule, Vec<[u8; 3]>),
     still: &StillArgs,
     limits: Limits,
     label: &str,
@@ -18,7 +18,8 @@ pub fn draw(
     let mut options = still.options(limits);
     options.colours = colours;
     let area = still.area.or(cells.bounds()).unwrap_or_default();
-    let picture = Picture::new(area, &Rule::life(), &options);
+    let plain = if rule.is_hexagonal() { Rule::new("B2/S34H") } else { Rule::life() };
+    let picture = Picture::new(area, &plain, &options);
     still.warn_if_ignored(&picture, label);
     let mut output = Output::create(path)?;
     picture.write(&mut output, format, cells)?;

@@ -80,7 +80,7 @@ fn diff(args: &Args) -> anyhow::Result<ExitCode> {
     };
 
     if let Some((path, format)) = picture {
-        let drawn = draw(path, format, overlay.as_ref(), args, &a.label());
+        let drawn = draw(path, format, overlay.as_ref(), args, &a);
         drawn.map_err(|error| Failure::new(path.display(), error))?;
     }
     let (mut out, overlay) = (Output::stdout(), overlay.as_ref());
@@ -131,11 +131,17 @@ fn draw(
     format: PictureFormat,
     overlay: Option<&Overlay>,
     args: &Args,
-    label: &str,
+    a: &Item,
 ) -> anyhow::Result<()> {
     let cells = &overlay.context("there are too many cells to lay over each other")?.cells;
     let colours = overlay::LAYERS.iter().map(|layer| layer.colour).collect();
-    layers::draw((path, format), (cells, colours), &args.picture, args.reading.limits(), label)
+    layers::draw(
+        (path, format),
+        (cells, &a.pattern.rule, colours),
+        &args.picture,
+        args.reading.limits(),
+        &a.label(),
+    )
 }
 
 fn write_text(

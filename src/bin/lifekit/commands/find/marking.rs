@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Context;
-use lifekit::{Cell, CellSet, Match, Needle, Pattern};
+use lifekit::{Cell, CellSet, Match, Needle, Pattern, Rule};
 
 use crate::args::target::picture_format_for;
 use crate::args::{SourceArgs, StillArgs};
@@ -18,16 +18,21 @@ const RED: [u8; 3] = [0xe0, 0x40, 0x1f];
 pub struct Marked {
     all: CellSet,
     matched: CellSet,
+    rule: Rule,
 }
 
 pub fn marked(needle: &Needle, pattern: &Pattern, matches: &[Match]) -> lifekit::Result<Marked> {
-    Ok(Marked { all: pattern.cells.clone(), matched: needle.cells_of(matches)? })
+    Ok(Marked {
+        all: pattern.cells.clone(),
+        matched: needle.cells_of(matches)?,
+        rule: pattern.rule.clone(),
+    })
 }
 
 /// A thumbnail in which the matches are red, or without colour are `#`.
 pub fn show(
     out: &mut impl Write,
-    Marked { all, matched }: &Marked,
+    Marked { all, matched, .. }: &Marked,
     count: usize,
 ) -> io::Result<()> {
     let is_coloured = message::wants_colour(&io::stdout());
@@ -50,5 +55,11 @@ pub fn draw(
     let in_state =
         |cells: &CellSet, state| CellSet::from_cells(cells.cells()?.map(|it| Cell { state, ..it }));
     let both = in_state(&cells.all, 1)?.union(&in_state(&cells.matched, 2)?)?;
-    layers::draw((path, format), (&both, vec![GREY, RED]), still, reading.limits(), label)
+    layers::draw(
+        (path, format),
+        (&both, &cells.rule, vec![GREY, RED]),
+        still,
+        reading.limits(),
+        label,
+    )
 }
