@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 
 use memmap2::{Mmap, MmapMut};
 
+use super::bytes::bits_of;
 use crate::error::{Error, Result};
 
 /// One bit of each cell of a square. Machine code relies on its size and alignment.
@@ -57,6 +58,12 @@ pub(in crate::engine) trait Vector: Copy {
     #[inline(always)]
     fn any(self) -> bool {
         self.columns() != 0
+    }
+
+    /// The top bit of each byte.
+    #[inline(always)]
+    fn top_bits(bytes: &[u8; 64]) -> u64 {
+        bits_of(bytes, 7)
     }
 
     /// The function of three inputs whose value is bit `4a + 2b + c` of `TABLE`.
@@ -319,6 +326,7 @@ mod x86 {
         };
         fn columns(self: Self) -> u64 = _mm512_reduce_or_epi64(self.0) as u64;
         fn any(self: Self) -> bool = _mm512_test_epi64_mask(self.0, self.0) != 0;
+        fn top_bits(bytes: &[u8; 64]) -> u64 = Avx2::top_bits(bytes);
         fn ternary<const TABLE>(a: Self, b: Self, c: Self) -> Self = Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0));
     }
 
@@ -353,6 +361,11 @@ mod x86 {
             (_mm_cvtsi128_si64(half) | _mm_extract_epi64::<1>(half)) as u64
         };
         fn any(self: Self) -> bool = _mm256_testz_si256(self.0, self.0) == 0;
+        fn top_bits(bytes: &[u8; 64]) -> u64 = {
+            let low = _mm256_movemask_epi8(_mm256_loadu_si256(bytes.as_ptr().cast()));
+            let high = _mm256_movemask_epi8(_mm256_loadu_si256(bytes[32..].as_ptr().cast()));
+            u64::from(low as u32) | u64::from(high as u32) << 32
+        };
     }
 }
 

@@ -1,18 +1,17 @@
-//! The cells of the range engine: square tiles of bytes, wherever there are any.
+//! The cells of the range engine: square tiles, wherever there are any.
 
 use foldhash::HashMap;
 
-use super::counter::RUN;
-use crate::engine::kernel::bytes;
+use super::bitmap::Bitmap;
 use crate::geometry::{Rect, Shift};
-use crate::pattern::strip::{Strip, ones};
+use crate::pattern::strip::Strip;
 use crate::rule::{Grid, Topology};
 
 /// A tile's row and column.
 pub(super) type Key = (i64, i64);
 
 pub(super) struct Tile {
-    pub cells: Vec<u8>,
+    pub cells: Bitmap,
     /// The box around its cells.
     pub occupied: Rect,
 }
@@ -20,6 +19,8 @@ pub(super) struct Tile {
 pub(super) struct Board {
     /// A power of two.
     pub side: usize,
+    /// The bits in a state.
+    pub planes: usize,
     pub tiles: HashMap<Key, Tile>,
     pub grid: Option<Grid>,
 }
@@ -34,9 +35,9 @@ impl Board {
         Rect { x: column * side, y: row * side, width: side as u64, height: side as u64 }
     }
 
-    /// The index of a cell within its tile.
-    pub(super) fn index(&self, x: i64, y: i64) -> usize {
-        (y as usize & (self.side - 1)) * self.side + (x as usize & (self.side - 1))
+    /// The memory that so many tiles take.
+    pub(super) fn bytes(&self, tiles: usize) -> u64 {
+        (tiles * (self.side * self.side * self.planes / 8 + 2 * size_of::<(Key, Tile)>())) as u64
     }
 
     /// Cuts an area up by the tiles that it shows, across the edges of a torus too. Each piece comes
@@ -63,63 +64,33 @@ impl Board {
         }
     }
 
-    /// Fills `states` with the cells seen in `area`, in rows of `columns`, and a spare [`RUN`].
-    pub(super) fn read(&self, area: Rect, columns: usize, states: &mut Vec<u8>) {
-        states.clear();
-        states.resize(columns * area.height as usize + RUN, 0);
-        self.for_each_piece(area, |key, piece, (dx, dy)| {
+    /// Makes `cells` those that are seen in `area`.
+    pub(super) fn read(&self, area: Rect, cells: &mut Bitmap) {
+        cells.reset(area, self.planes);
+        self.for_each_piece(area, |key, piece, shift| {
             let Some(tile) = self.tiles.get(&key) else { return };
             let Some(piece) = piece.intersection(tile.occupied) else { return };
-            let first =
-                (piece.y + dy - area.y) as usize * columns + (piece.x + dx - area.x) as usize;
-            let (from, width) = (&tile.cells[self.index(piece.x, piece.y)..], piece.width as usize);
-            let rows = states[first..].chunks_mut(columns).zip(from.chunks(self.side));
-            rows.take(piece.height as usize)
-                .for_each(|(to, from)| to[..width].copy_from_slice(&from[..width]));
+            cells.paste(&tile.cells, piece, shift);
         });
     }
 
-    /// Gives the cells of a strip its state. They must lie in one tile, whose box only grows.
+    /// Gives the cells of a strip its state. They must lie in one column of a tile.
     pub(super) fn paint(&mut self, strip: Strip) {
         let Strip { x, y, bits, state } = strip;
         let Some(last) = bits.checked_ilog2() else { return };
-        let area =
+        let painted =
             Rect::spanning((x + i64::from(bits.trailing_zeros()), y), (x + i64::from(last), y));
-        let (key, first, size) = (self.key(x, y), self.index(x, y), self.side * self.side);
-        let tile =
-            self.tiles.entry(key).or_insert_with(|| Tile { cells: vec![0; size], occupied: area });
-        tile.occupied = tile.occupied.union(area);
-        ones(bits).for_each(|bit| tile.cells[first + bit as usize] = state);
-    }
-
-    /// The box around the cells within `area` in which two versions of a tile differ.
-    pub(super) fn differences(&self, a: &[u8], b: &[u8], area: Rect) -> Option<Rect> {
-        let row = |y: i64| {
-            let first = self.index(area.x, y);
-            (&a[first..][..area.width as usize], &b[first..][..area.width as usize])
-        };
-        let differs = |&y: &i64| row(y).0 != row(y).1;
-        let top = (area.y..=area.bottom()).find(differs)?;
-        let bottom = (top..=area.bottom()).rfind(differs)?;
-        // Only the columns outside those found so far need a look.
-        let (mut left, mut end) = (area.width as usize, 0);
-        for (a, b) in (top..=bottom).map(row) {
-            if left > 0 && a[..left] != b[..left] {
-                left = a.iter().zip(b).position(|(a, b)| a != b)?;
-            }
-            if end < a.len() && a[end..] != b[end..] {
-                end = a.iter().zip(b).rposition(|(a, b)| a != b)? + 1;
-            }
-        }
-        Some(Rect::spanning((area.x + left as i64, top), (area.x + end as i64 - 1, bottom)))
-    }
-
-    /// Visits the cells of one row of a tile.
-    pub(super) fn for_each_strip(&self, tile: &Tile, y: i64, mut visit: impl FnMut(Strip)) {
-        let (left, right) = (tile.occupied.x & !63, tile.occupied.right());
-        let runs = tile.cells[self.index(left, y)..].as_chunks().0;
-        for (x, run) in (left..=right).step_by(64).zip(runs) {
-            bytes::layers(run).for_each(|(state, bits)| visit(Strip { x, y, bits, state }));
+        let (key, planes) = (self.key(x, y), self.planes);
+        let area = self.area(key);
+        let tile = self.tiles.entry(key).or_insert_with(|| {
+            let mut cells = Bitmap::default();
+            cells.reset(area, planes);
+            Tile { cells, occupied: painted }
+        });
+        tile.cells.paint(strip);
+        match if state == 0 { tile.cells.bounds() } else { Some(tile.occupied.union(painted)) } {
+            Some(occupied) => tile.occupied = occupied,
+            None => drop(self.tiles.remove(&key)),
         }
     }
 }

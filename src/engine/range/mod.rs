@@ -2,20 +2,22 @@
 //!
 //! A cell can change only if something that it sees changed in the generation before. So a round
 //! widens the boxes of the last changes by the rule's reach, and cuts them up by tile. To visit a
-//! tile is to copy its box and what that sees into a window, from which the [`Counter`] writes a new
-//! version of the tile. Visits only read the old tiles, so they can run on any number of threads.
-//! They go from the top down, and a new version replaces the old once no later visit needs that. So
-//! only a few rows of tiles are ever held twice.
+//! tile is to copy its box and what that sees into a window, where the [`Counter`] steps it, and to
+//! make a new version of the tile from that. Visits only read the old tiles, so they can run on any
+//! number of threads.
 
+mod bitmap;
 mod board;
 mod counter;
 mod stencil;
+mod sums;
 
 use std::sync::{Arc, Mutex};
 
+use bitmap::Bitmap;
 use board::{Board, Key, Tile};
 pub(super) use counter::Counter;
-use counter::{Target, Window};
+use counter::Window;
 use foldhash::HashMap;
 
 use super::interface::{Engine, EngineKind, Setup};
@@ -29,18 +31,13 @@ use crate::pattern::rows::RowsBuilder;
 use crate::pattern::strip::Strip;
 use crate::pattern::{CellSet, Raster};
 
-/// The fewest tiles for each thread between two times at which new versions are put in place.
-const BATCH: usize = 4;
-
 pub(super) struct RangeTiles {
     counter: Arc<Counter>,
     board: Board,
     /// Boxes around all that the last generation changed.
     changed: Vec<Rect>,
-    /// The cells of a tile that has none.
-    blank: Vec<u8>,
     /// Old versions of tiles, to be written over.
-    spare: Vec<Vec<u8>>,
+    spare: Vec<Bitmap>,
     /// One for each thread.
     windows: Vec<Window>,
     odd: bool,
@@ -54,7 +51,7 @@ pub(super) struct RangeTiles {
 struct Visit {
     key: Key,
     area: Rect,
-    cells: Vec<u8>,
+    cells: Bitmap,
     changed: Option<Rect>,
     occupied: Option<Rect>,
 }
@@ -68,18 +65,18 @@ impl RangeTiles {
     ) -> Result<RangeTiles> {
         // The larger a tile is beside the range, the less of a window is only margin.
         let side = (4 * counter.reach.0 as usize).next_power_of_two().clamp(128, 1024);
-        let mut board = Board { side, tiles: HashMap::default(), grid: setup.grid };
+        let mut board =
+            Board { side, planes: counter.planes(), tiles: HashMap::default(), grid: setup.grid };
         let strips = setup.listed(cells)?.strips();
         for &strip in strips {
             board.paint(strip);
-            setup.max_memory.check((board.tiles.len() * side * side) as u64)?;
+            setup.max_memory.check(board.bytes(board.tiles.len()))?;
         }
         Ok(RangeTiles {
             counter,
             changed: board.tiles.values().map(|tile| tile.occupied).collect(),
-            work: 20 * strips.len() as u64 + (board.tiles.len() * side * side / 32) as u64,
+            work: 20 * strips.len() as u64 + board.bytes(board.tiles.len()) / 16,
             board,
-            blank: vec![0; side * side],
             spare: Vec::new(),
             windows: Vec::new(),
             odd,
@@ -111,18 +108,12 @@ impl RangeTiles {
         due
     }
 
-    /// Whether a cell in row `y` or below may see an area, perhaps across the edge of a grid.
-    fn is_seen_below(&self, y: i64, area: Rect) -> bool {
-        let sight = self.in_sight_of(area);
-        sight.bottom() >= y || self.board.grid.is_some_and(|grid| sight.y < grid.area().y)
-    }
-
-    fn visit_all(&mut self, due: &[(Key, Rect)], parts: usize) -> Vec<Visit> {
-        let visit = |&(key, area)| {
+    fn visit_all(&mut self, due: HashMap<Key, Rect>, parts: usize) -> Vec<Visit> {
+        let visit = |(key, area)| {
             let cells = self.spare.pop().unwrap_or_default();
             Visit { key, area, cells, changed: None, occupied: None }
         };
-        let mut visits: Vec<Visit> = due.iter().map(visit).collect();
+        let mut visits: Vec<Visit> = due.into_iter().map(visit).collect();
         let mut windows = std::mem::take(&mut self.windows);
         windows.resize_with(parts.max(windows.len()), Window::default);
         let (this, queue) = (&*self, &Mutex::new(visits.iter_mut()));
@@ -131,7 +122,7 @@ impl RangeTiles {
                 this.visit(visit, window);
             }
         };
-        match &mut windows[..parts.min(due.len())] {
+        match &mut windows[..parts] {
             [only] => work_through(only),
             all => share(all.iter_mut().map(|window| move || work_through(window)).collect()),
         }
@@ -140,27 +131,21 @@ impl RangeTiles {
     }
 
     fn visit(&self, visit: &mut Visit, window: &mut Window) {
-        let (board, area, seen) = (&self.board, visit.area, self.in_sight_of(visit.area));
-        // Whole vectors in a row keep the sums down the columns aligned.
-        window.columns = (seen.width as usize).next_multiple_of(32);
-        board.read(seen, window.columns, &mut window.states);
-        let tile = board.tiles.get(&visit.key);
-        let old = tile.map_or(&self.blank, |tile| &tile.cells);
-        if area != board.area(visit.key) || visit.cells.is_empty() {
-            visit.cells.clone_from(old);
+        let Visit { key, area, cells, .. } = visit;
+        self.board.read(self.in_sight_of(*area), &mut window.seen);
+        window.stepped.reset(*area, self.board.planes);
+        window.stepped.paste(&window.seen, *area, (0, 0));
+        // Until the new version of the tile is made, its memory holds the cells to compare with.
+        cells.copy_from(&window.stepped);
+        self.counter.step(window, self.odd);
+        visit.changed = window.stepped.differences(cells);
+        let Some(changed) = visit.changed else { return };
+        match self.board.tiles.get(key) {
+            Some(old) => cells.copy_from(&old.cells),
+            None => cells.reset(self.board.area(*key), self.board.planes),
         }
-        let target = Target {
-            cells: &mut visit.cells[board.index(area.x, area.y)..],
-            stride: board.side,
-            size: (area.width as usize, area.height as usize),
-            starts_flipped: (area.x ^ area.y) & 1 == 1,
-        };
-        self.counter.step(window, target, self.odd);
-        visit.changed = board.differences(old, &visit.cells, area);
-        visit.occupied = visit.changed.and_then(|changed| {
-            let all = tile.map_or(changed, |tile| tile.occupied.union(changed));
-            board.differences(&self.blank, &visit.cells, all)
-        });
+        cells.paste(&window.stepped, changed, (0, 0));
+        visit.occupied = cells.bounds();
     }
 
     /// Puts a new version of a tile in the place of the old.
@@ -183,27 +168,16 @@ impl Rounds for RangeTiles {
             return Ok(generations);
         }
         let sizes = due.values().map(|&area| self.in_sight_of(area)).map(|it| it.width * it.height);
-        let (parts, tile) = (parts.clamp(1, due.len()), self.blank.len() as u64);
+        let (parts, tile) = (parts.clamp(1, due.len()), self.board.bytes(1));
         let windows = parts as u64 * self.counter.bytes(sizes.clone().max().unwrap_or(0));
-        self.max_memory.check((self.board.tiles.len() + due.len()) as u64 * tile + windows)?;
-        self.round_work = sizes.map(|cells| self.counter.work(cells) + tile / 32).sum();
+        self.max_memory.check(self.board.bytes(self.board.tiles.len() + due.len()) + windows)?;
+        self.round_work = sizes.map(|cells| self.counter.work(cells) + tile / 16).sum();
         self.work += self.round_work;
 
-        let mut due: Vec<(Key, Rect)> = due.into_iter().collect();
-        due.sort_unstable_by_key(|&(key, _)| key);
+        let visits = self.visit_all(due, parts);
+        self.spare.clear();
         self.changed.clear();
-        let (mut rest, mut done) = (&due[..], Vec::new());
-        while let Some(&((row, _), _)) = rest.get(BATCH * parts - 1).or(rest.last()) {
-            let batch;
-            (batch, rest) = rest.split_at(rest.partition_point(|(key, _)| key.0 <= row));
-            done.extend(self.visit_all(batch, parts));
-            let next = rest.first().map(|&(key, _)| self.board.area(key).y);
-            let is_unseen =
-                |visit: &mut Visit| next.is_none_or(|y| !self.is_seen_below(y, visit.area));
-            let unseen: Vec<Visit> = done.extract_if(.., is_unseen).collect();
-            unseen.into_iter().for_each(|visit| self.commit(visit));
-        }
-        self.spare.truncate(due.len());
+        visits.into_iter().for_each(|visit| self.commit(visit));
         self.odd = !self.odd;
         Ok(1)
     }
@@ -243,13 +217,7 @@ impl Engine for RangeTiles {
     }
 
     fn population(&self) -> u128 {
-        let count = |Tile { cells, occupied }: &Tile| {
-            let first = self.board.index(occupied.x, occupied.y);
-            let rows = cells[first..].chunks(self.board.side).take(occupied.height as usize);
-            rows.map(|row| row[..occupied.width as usize].iter().filter(|&&it| it != 0).count())
-                .sum::<usize>()
-        };
-        self.board.tiles.values().map(count).sum::<usize>() as u128
+        self.board.tiles.values().map(|tile| u128::from(tile.cells.population())).sum()
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -265,7 +233,7 @@ impl Engine for RangeTiles {
                 Rect::around(band.iter().map(|(_, tile)| Some(tile.occupied))).unwrap_or_default();
             for y in area.y..=area.bottom() {
                 for (_, tile) in band {
-                    self.board.for_each_strip(tile, y, |strip| {
+                    tile.cells.for_each_strip(y, |strip| {
                         if let Err(error) = rows.push(strip) {
                             pushed = Err(error);
                         }
@@ -277,12 +245,8 @@ impl Engine for RangeTiles {
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
-        let (cell, key) = (Rect::spanning((x, y), (x, y)), self.board.key(x, y));
         self.board.paint(Strip { x, y, bits: 1, state });
-        if let Some(Tile { cells, occupied }) = self.board.tiles.remove(&key) {
-            let occupied = self.board.differences(&self.blank, &cells, occupied);
-            self.commit(Visit { key, area: cell, cells, changed: Some(cell), occupied });
-        }
+        self.changed.push(Rect::spanning((x, y), (x, y)));
         Ok(())
     }
 
@@ -293,7 +257,7 @@ impl Engine for RangeTiles {
                 && raster.needs_detail((area.x.into(), area.y.into()), area.width.into())
             {
                 (shown.y..=shown.bottom())
-                    .for_each(|y| self.board.for_each_strip(tile, y, |it| raster.paint(it)));
+                    .for_each(|y| tile.cells.for_each_strip(y, |it| raster.paint(it)));
             }
         }
     }

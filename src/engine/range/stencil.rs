@@ -21,16 +21,21 @@ const FALLING: Shift = (1, 1);
 const RISING: Shift = (-1, 1);
 
 /// The directions that are worth trying: those of the edges of Golly's shapes.
-const PLANS: [&[Shift]; 8] = [
+const PLANS: [&[Shift]; 9] = [
     &[],
+    &[ACROSS],
     &[DOWN],
-    &[DOWN, ACROSS],
+    &[ACROSS, DOWN],
     &[FALLING, RISING],
-    &[DOWN, ACROSS, FALLING],
-    &[DOWN, ACROSS, FALLING, RISING],
-    &[(0, 2), (2, 0)],
-    &[DOWN, ACROSS, DOWN, ACROSS],
+    &[ACROSS, DOWN, FALLING],
+    &[ACROSS, DOWN, FALLING, RISING],
+    &[(2, 0), (0, 2)],
+    &[ACROSS, DOWN, ACROSS, DOWN],
 ];
+
+/// For each byte of eight cells: their running sums, and what they add to each of the eight sums of
+/// every byte after them.
+pub(super) type ByteSums = [[[u8; 8]; 2]; 256];
 
 /// An offset, and how many times the sum there counts.
 pub(super) type Tap = (Shift, i64);
@@ -39,6 +44,8 @@ pub(super) struct Stencil {
     /// The directions along which to sum the cells.
     pub directions: &'static [Shift],
     pub taps: Vec<Tap>,
+    /// The sums along the first direction, if that is across. Otherwise just the cells.
+    pub by_byte: ByteSums,
 }
 
 impl Stencil {
@@ -64,8 +71,14 @@ impl Stencil {
         let taps = differences(directions).into_iter().enumerate().filter(|&(_, times)| times != 0);
         Stencil {
             directions,
+            by_byte: byte_sums(first_across(directions)),
             taps: taps.map(|(index, times)| (offset(index), times.into())).collect(),
         }
+    }
+
+    /// The directions that `by_byte` does not sum along.
+    pub(super) fn directions_after_bytes(&self) -> &[Shift] {
+        &self.directions[usize::from(first_across(self.directions).is_some())..]
     }
 
     pub(super) fn cost(&self) -> usize {
@@ -73,9 +86,26 @@ impl Stencil {
     }
 }
 
-/// In look-ups a cell. A sum across takes several passes, as it runs through the lanes of a vector.
+/// The step of the first direction, if it is along a row.
+fn first_across(directions: &[Shift]) -> Option<usize> {
+    directions.first().filter(|&&(_, dy)| dy == 0).map(|&(dx, _)| dx as usize)
+}
+
+fn byte_sums(step: Option<usize>) -> ByteSums {
+    std::array::from_fn(|byte| {
+        let mut cells: [u8; 16] = std::array::from_fn(|bit| (byte >> bit & 1) as u8);
+        if let Some(step) = step {
+            (step..cells.len()).for_each(|at| cells[at] += cells[at - step]);
+        }
+        [0, 8].map(|first| std::array::from_fn(|at| cells[first + at]))
+    })
+}
+
+/// In look-ups a cell. A first sum across comes free with unpacking the cells. A second goes one cell
+/// at a time.
 fn cost(directions: &[Shift], taps: usize) -> usize {
-    taps + directions.iter().map(|&(_, dy)| if dy == 0 { 16 } else { 3 }).sum::<usize>()
+    let passes = &directions[usize::from(first_across(directions).is_some())..];
+    taps + passes.iter().map(|&(_, dy)| if dy == 0 { 24 } else { 2 }).sum::<usize>()
 }
 
 #[cfg(test)]
