@@ -19,10 +19,6 @@ impl Bitmap {
         self.area
     }
 
-    pub(super) fn planes(&self) -> usize {
-        self.planes
-    }
-
     /// Makes it a blank one, in the memory that it has.
     pub(super) fn reset(&mut self, area: Rect, planes: usize) {
         (self.area, self.planes) = (area, planes);
@@ -54,9 +50,11 @@ impl Bitmap {
         &self.words
     }
 
-    pub(super) fn columns_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
-        let length = self.column_length();
-        self.words.chunks_exact_mut(length)
+    /// The word in each plane for the cell that is so far from the top left corner.
+    #[inline(always)]
+    pub(super) fn words_mut(&mut self, x: usize, y: usize) -> &mut [u64] {
+        let first = x / 64 * self.column_length() + y * self.planes;
+        &mut self.words[first..first + self.planes]
     }
 
     /// The index of a cell's first word, and its bit there.

@@ -123,22 +123,23 @@ impl<S: Sum> Job for (Step<'_>, &mut Vec<S>) {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let (Step { counter, stepped, weights, odd }, buffer) = self;
-        let (area, planes, last_state) = (stepped.area(), stepped.planes(), counter.last_state());
+        let (area, last_state) = (stepped.area(), counter.last_state());
         let [births, survivals] = &counter.outcomes[usize::from(odd)];
 
         let among_triangles = counter.stencils.len() == 2;
         for (way_up, stencil) in (0..).zip(&counter.stencils) {
             let sums = Sums::new(weights, stencil, buffer);
             let taps = sums.taps(stencil, counter.reach);
-            for (x, column) in (0..).step_by(64).zip(stepped.columns_mut()) {
-                let in_area = low_bits((area.width as i64 - x).min(64) as u32);
-                for (y, words) in (0..).zip(column.chunks_exact_mut(planes)) {
-                    let counts = taps.counts(x as usize, y as usize);
+            // Row by row, as the sums lie in memory. Under a large range they outgrow the caches.
+            for y in 0..area.height as usize {
+                let parity = (area.x ^ (area.y + y as i64) ^ way_up) & 1;
+                let this_way_up = if among_triangles { EVEN << parity } else { !0 };
+                for x in (0..area.width as usize).step_by(64) {
+                    let counts = taps.counts(x, y);
                     let (born, kept) =
                         (among::<V, S>(&counts, births), among::<V, S>(&counts, survivals));
-                    let parity = (area.x ^ (area.y + y) ^ way_up) & 1;
-                    let cells = if among_triangles { in_area & EVEN << parity } else { in_area };
-                    evolve(words, cells, born, kept, last_state);
+                    let cells = this_way_up & low_bits((area.width as usize - x).min(64) as u32);
+                    evolve(stepped.words_mut(x, y), cells, born, kept, last_state);
                 }
             }
         }

@@ -64,7 +64,7 @@ impl RangeTiles {
         odd: bool,
     ) -> Result<RangeTiles> {
         // The larger a tile is beside the range, the less of a window is only margin.
-        let side = (4 * counter.reach.0 as usize).next_power_of_two().clamp(128, 1024);
+        let side = (4 * counter.reach.0 as usize).next_power_of_two().max(128);
         let mut board =
             Board { side, planes: counter.planes(), tiles: HashMap::default(), grid: setup.grid };
         let strips = setup.listed(cells)?.strips();
