@@ -275,6 +275,38 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(config(16))]
+
+    /// These have larger tiles, and windows that go round the ring of sums several times.
+    #[test]
+    fn under_wide_ranges(
+        seed: u64,
+        rule in "R(1[4-7]|3[1-4]),C(0|4),S1-2,B2,N[MNCBHL](:T[23]00,[23][05]0)?",
+    ) {
+        let soup = Pattern::soup(200, 200, 0.001, seed).unwrap().cells;
+        let cells = soup.cells().unwrap().map(|cell| (cell.x - 100, cell.y - 100));
+        let pattern = Pattern { rule: Rule::new(&rule), ..Pattern::new(CellSet::from_cells(cells).unwrap()) };
+        agree(&pattern, &[1], &[EngineKind::Tiles]);
+    }
+}
+
+#[test]
+fn counts_past_16_bits_are_exact() {
+    let square = |first: i64, last: i64| {
+        let cells = (first..=last).flat_map(|y| (first..=last).map(move |x| (x, y)));
+        CellSet::from_cells(cells).unwrap()
+    };
+    // Only a cell whose 261 x 261 square is full survives. In 16 bits, a count of 47 x 55 would look the same.
+    let rule = Rule::new("R130,C0,M1,S68121..68121,B68121..68121,NM");
+    let pattern = Pattern { rule, ..Pattern::new(square(-50, 249)) };
+    for backend in Backend::available() {
+        let mut universe = start(&pattern, EngineKind::Tiles, backend);
+        universe.advance(1).unwrap();
+        assert_eq!(universe.cells().unwrap(), square(80, 119), "{backend:?}");
+    }
+}
+
 #[test]
 fn auto_changes_engine_both_ways_and_loses_nothing() {
     let pattern = Pattern::soup(256, 256, 0.4, 1).unwrap();

@@ -4,9 +4,9 @@ use std::num::Wrapping;
 
 use super::bitmap::{Bitmap, in_any_state, in_state};
 use super::stencil::Stencil;
-use super::sums::{Sum, Sums, Weights, each};
+use super::sums::{Sum, Sums, Weights, each, ring_rows};
 use crate::engine::kernel::vector::{Backend, Job, Vector};
-use crate::geometry::Shift;
+use crate::geometry::{Rect, Shift};
 use crate::pattern::strip::low_bits;
 use crate::rule::{Counts, Lattice, Range};
 
@@ -28,8 +28,8 @@ pub(in crate::engine) struct Counter {
     is_plain: bool,
     /// For even and for odd generations, the counts at which a dead and a live cell live.
     outcomes: [[Stretches; 2]; 2],
-    /// The bytes that a count needs.
-    width: usize,
+    /// The bytes that a count needs: 2 or 4.
+    count_bytes: usize,
     backend: Backend,
 }
 
@@ -42,8 +42,8 @@ pub(super) struct Window {
     pub seen: Bitmap,
     /// Those of them that are in state 1.
     live: Bitmap,
-    small: Vec<Wrapping<u16>>,
-    large: Vec<Wrapping<u32>>,
+    small: Sums<Wrapping<u16>>,
+    large: Sums<Wrapping<u32>>,
 }
 
 impl Counter {
@@ -65,10 +65,7 @@ impl Counter {
                 .zip(&state_weights)
                 .all(|(state, &weight)| weight == i64::from(state == 1)),
             outcomes: range.phases.each_ref().map(stretches),
-            width: match range.possible.1 - range.possible.0 {
-                ..0x1_0000 => 2,
-                _ => 4,
-            },
+            count_bytes: if range.possible.1 - range.possible.0 <= u16::MAX.into() { 2 } else { 4 },
             state_weights,
             backend,
         }
@@ -77,12 +74,13 @@ impl Counter {
     /// The work of stepping the cells of a window of this size.
     pub(super) fn work(&self, cells: u64) -> u64 {
         let passes: usize = self.stencils.iter().map(|stencil| stencil.cost() + 8).sum();
-        300 + cells * (passes * self.width) as u64 / 100
+        300 + cells * (passes * self.count_bytes) as u64 / 100
     }
 
-    /// The memory that a window of this size takes.
-    pub(super) fn bytes(&self, cells: u64) -> u64 {
-        cells * (8 * self.width + 3 * self.planes()) as u64 / 8
+    /// The memory that a window on this area takes.
+    pub(super) fn bytes(&self, seen: Rect) -> u64 {
+        let sums = (ring_rows(self.reach) * self.count_bytes) as u64;
+        seen.width * (sums + 3 * seen.height * self.planes() as u64 / 8)
     }
 
     /// The bits in a state.
@@ -103,7 +101,7 @@ impl Counter {
             Weights::ByState(seen, &self.state_weights)
         };
         let step = Step { counter: self, stepped, weights, odd };
-        match self.width {
+        match self.count_bytes {
             2 => self.backend.run((step, small)),
             _ => self.backend.run((step, large)),
         }
@@ -117,25 +115,26 @@ struct Step<'a> {
     odd: bool,
 }
 
-impl<S: Sum> Job for (Step<'_>, &mut Vec<S>) {
+impl<S: Sum> Job for (Step<'_>, &mut Sums<S>) {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let (Step { counter, stepped, weights, odd }, buffer) = self;
+        let (Step { counter, stepped, weights, odd }, sums) = self;
         let (area, last_state) = (stepped.area(), counter.last_state());
         let [births, survivals] = &counter.outcomes[usize::from(odd)];
-
-        let among_triangles = counter.stencils.len() == 2;
+        let ((across, down), among_triangles) = (counter.reach, counter.stencils.len() == 2);
         for (way_up, stencil) in (0..).zip(&counter.stencils) {
-            let sums = Sums::new(weights, stencil, buffer);
-            let taps = sums.taps(stencil, counter.reach);
-            // Row by row, as the sums lie in memory. Under a large range they outgrow the caches.
-            for y in 0..area.height as usize {
+            sums.start(area.width + 2 * across as u64, counter.reach, stencil, weights);
+            let mut rows_summed = 0;
+            for (y, row) in (0..area.height as usize).zip(sums.row_starts()) {
+                while rows_summed <= y + 2 * down as usize {
+                    rows_summed = sums.add_band(weights, &stencil.by_byte);
+                }
                 let parity = (area.x ^ (area.y + y as i64) ^ way_up) & 1;
                 let this_way_up = if among_triangles { EVEN << parity } else { !0 };
                 for x in (0..area.width as usize).step_by(64) {
-                    let counts = taps.counts(x, y);
+                    let counts = sums.counts(row + x);
                     let (born, kept) =
                         (among::<V, S>(&counts, births), among::<V, S>(&counts, survivals));
                     let cells = this_way_up & low_bits((area.width as usize - x).min(64) as u32);

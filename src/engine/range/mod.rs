@@ -63,7 +63,7 @@ impl RangeTiles {
         setup: &Setup,
         odd: bool,
     ) -> Result<RangeTiles> {
-        // The larger a tile is beside the range, the less of a window is only margin.
+        // A window is then at most one and a half tiles wide, whatever the range.
         let side = (4 * counter.reach.0 as usize).next_power_of_two().max(128);
         let mut board =
             Board { side, planes: counter.planes(), tiles: HashMap::default(), grid: setup.grid };
@@ -167,11 +167,12 @@ impl Rounds for RangeTiles {
             self.odd ^= generations % 2 == 1;
             return Ok(generations);
         }
-        let sizes = due.values().map(|&area| self.in_sight_of(area)).map(|it| it.width * it.height);
+        let seen = due.values().map(|&area| self.in_sight_of(area));
         let (parts, tile) = (parts.clamp(1, due.len()), self.board.bytes(1));
-        let windows = parts as u64 * self.counter.bytes(sizes.clone().max().unwrap_or(0));
+        let windows =
+            parts as u64 * seen.clone().map(|it| self.counter.bytes(it)).max().unwrap_or(0);
         self.max_memory.check(self.board.bytes(self.board.tiles.len() + due.len()) + windows)?;
-        self.round_work = sizes.map(|cells| self.counter.work(cells) + tile / 16).sum();
+        self.round_work = seen.map(|it| self.counter.work(it.width * it.height) + tile / 16).sum();
         self.work += self.round_work;
 
         let visits = self.visit_all(due, parts);

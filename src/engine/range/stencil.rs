@@ -20,6 +20,9 @@ const ACROSS: Shift = (1, 0);
 const FALLING: Shift = (1, 1);
 const RISING: Shift = (-1, 1);
 
+/// Differences spread up and to both sides, by at most this much.
+pub(super) const MARGIN: i64 = 4;
+
 /// The directions that are worth trying: those of the edges of Golly's shapes.
 const PLANS: [&[Shift]; 9] = [
     &[],
@@ -51,8 +54,6 @@ pub(super) struct Stencil {
 impl Stencil {
     /// The cheapest for a shape that reaches so far across and down.
     pub(super) fn new((across, down): Shift, weight: impl Fn(i64, i64) -> i64) -> Stencil {
-        // Differences spread up and to both sides, by at most this much.
-        const MARGIN: i64 = 4;
         let (left, top, width) = (-across - MARGIN, -down - MARGIN, 2 * (across + MARGIN) + 1);
         let offset = |index: usize| (left + index as i64 % width, top + index as i64 / width);
         let rows = (top..=down).flat_map(|dy| (left..left + width).map(move |dx| (dx, dy)));

@@ -3,17 +3,22 @@
 //! The window is one flat row of numbers, so a direction is just a distance in it, and each pass is a
 //! plain loop that the compiler turns into vector code. The sums wrap around. The counts are right
 //! all the same, as long as they themselves fit in their type.
+//!
+//! The rows are added up a band at a time, into a ring that keeps only those which taps still need.
 
 use std::num::Wrapping;
 use std::ops::{Add, Mul, Sub};
 
 use super::bitmap::Bitmap;
-use super::stencil::{ByteSums, Stencil};
+use super::stencil::{ByteSums, MARGIN, Stencil};
 use crate::geometry::Shift;
 use crate::pattern::strip::ones;
 
 /// The numbers that a pass works on at once. A row of the window is a multiple of it.
 const CHUNK: usize = 32;
+
+/// The rows that go through all passes together, so few that they stay in the cache meanwhile.
+const BAND: usize = 16;
 
 /// A type for counts.
 pub(super) trait Sum:
@@ -50,104 +55,147 @@ pub(super) enum Weights<'a> {
     ByState(&'a Bitmap, &'a [i64]),
 }
 
-pub(super) struct Sums<'a, S> {
-    all: &'a [S],
-    /// The index of the window's first cell.
-    first: usize,
+/// The running sums of the latest rows of a window. Its memory serves one window after another.
+#[derive(Default)]
+pub(super) struct Sums<S> {
+    /// The ring starts at `ring_start`. Its first 64 numbers are repeated after it, so that no tap
+    /// has to stop at its end.
+    memory: Vec<S>,
+    ring_start: usize,
+    ring_length: usize,
     row_length: usize,
+    /// How many of the window's rows have been added up.
+    rows_done: usize,
+    /// The last sums of one band, from which those of the next go on.
+    carried_by_byte: [S; 8],
+    carried_by_pass: Vec<Vec<S>>,
+    /// How far into the ring each tap of the first cell is, by how many times it counts.
+    added: Vec<usize>,
+    taken: Vec<usize>,
+    others: Vec<(usize, S)>,
 }
 
-impl<'a, S: Sum> Sums<'a, S> {
-    #[inline(always)]
-    pub(super) fn new(weights: Weights, stencil: &Stencil, buffer: &'a mut Vec<S>) -> Sums<'a, S> {
-        let (Weights::Plain(cells) | Weights::ByState(cells, _)) = weights;
+impl<S: Sum> Sums<S> {
+    /// Starts on a window of this width, in which the first cell to count is `reach` from the corner.
+    pub(super) fn start(&mut self, width: u64, reach: Shift, stencil: &Stencil, weights: Weights) {
         // With two chunks in a row, even a step down and to the left is as long as one.
-        let row_length = (cells.area().width as usize).next_multiple_of(CHUNK).max(2 * CHUNK);
-        let distance = |&(dx, dy): &Shift| (dy * row_length as i64 + dx) as usize;
+        let row_length = (width as usize).next_multiple_of(CHUNK).max(2 * CHUNK);
+        let ring_length = ring_rows(reach) * row_length;
+        let distance = |(dx, dy): Shift| dy * row_length as i64 + dx;
+        self.memory.resize(self.memory.len().max(64 + ring_length + 64), S::default());
+        // Vectors that lie within a cache line are twice as fast to load and store.
+        self.ring_start = self.memory.as_ptr().align_offset(64).min(64);
+        (self.ring_length, self.row_length, self.rows_done) = (ring_length, row_length, 0);
         // Zeros come before the window, as far back as any tap looks.
-        let first = stencil.directions.iter().map(distance).sum::<usize>().next_multiple_of(64);
-        let size = row_length * cells.area().height as usize;
-        // Vectors that lie within a cache line are twice as fast to load and store. And the taps
-        // for the last cells of a row read up to 64 numbers beyond it.
-        buffer.resize(buffer.len().max(64 + first + size + 64), S::default());
-        let skipped = buffer.as_ptr().align_offset(64).min(64);
-        let all = &mut buffer[skipped..];
-        all[..first].fill(S::default());
+        let before: i64 = stencil.directions.iter().copied().map(distance).sum();
+        self.memory[self.ring_start..][ring_length - before as usize..ring_length]
+            .fill(S::default());
 
-        let window = &mut all[first..][..size];
-        let directions_left = match weights {
-            Weights::Plain(_) => {
-                sum_live_cells(cells, &stencil.by_byte, window, row_length);
-                stencil.directions_after_bytes()
-            }
-            Weights::ByState(_, state_weights) => {
-                weigh(cells, state_weights, window, row_length);
-                stencil.directions
-            }
+        let directions = match weights {
+            Weights::Plain(_) => stencil.directions_after_bytes(),
+            Weights::ByState(..) => stencil.directions,
         };
-        for direction in directions_left {
-            match distance(direction) {
-                short @ ..CHUNK => sum_one_by_one(window, short),
-                long => sum_in_chunks(window, long),
-            }
+        self.carried_by_byte = [S::default(); 8];
+        self.carried_by_pass.resize_with(directions.len(), Vec::new);
+        for (carried, &direction) in self.carried_by_pass.iter_mut().zip(directions) {
+            carried.clear();
+            carried.resize(distance(direction) as usize, S::default());
         }
-        Sums { all, first, row_length }
+
+        self.lay_taps(stencil, reach);
     }
 
-    /// The stencil's taps, laid on the cell that is so far across and down the window.
-    pub(super) fn taps(&self, stencil: &Stencil, (x, y): Shift) -> Taps<'a, S> {
-        let row_length = self.row_length;
-        let mut taps =
-            Taps { row_length, added: Vec::new(), taken: Vec::new(), others: Vec::new() };
+    fn lay_taps(&mut self, stencil: &Stencil, (x, y): Shift) {
+        self.added.clear();
+        self.taken.clear();
+        self.others.clear();
         for &((dx, dy), times) in &stencil.taps {
-            let index = self.first as i64 + (y + dy) * row_length as i64 + x + dx;
-            let sums = &self.all[index as usize..];
+            let index = (y + dy) * self.row_length as i64 + x + dx;
+            let index = index.rem_euclid(self.ring_length as i64) as usize;
             match times {
-                1 => taps.added.push(sums),
-                -1 => taps.taken.push(sums),
-                _ => taps.others.push((sums, S::of(times))),
+                1 => self.added.push(index),
+                -1 => self.taken.push(index),
+                _ => self.others.push((index, S::of(times))),
             }
         }
-        taps
     }
-}
 
-/// For each tap, the sums from the one that it gives the first cell.
-pub(super) struct Taps<'a, S> {
-    row_length: usize,
-    added: Vec<&'a [S]>,
-    taken: Vec<&'a [S]>,
-    /// With how many times each counts.
-    others: Vec<(&'a [S], S)>,
-}
-
-impl<S: Sum> Taps<'_, S> {
-    /// The counts of 64 cells in a row, from the one that is so far from the first cell.
+    /// Adds up the next band of rows, and gives how many rows are done.
     #[inline(always)]
-    pub(super) fn counts(&self, x: usize, y: usize) -> [S; 64] {
-        let (at, mut counts) = (y * self.row_length + x, [S::default(); 64]);
-        for sums in &self.added {
-            let sums = &sums[at..at + 64];
+    pub(super) fn add_band(&mut self, weights: Weights, by_byte: &ByteSums) -> usize {
+        let (Weights::Plain(cells) | Weights::ByState(cells, _)) = weights;
+        let (top, row_length) = (self.rows_done, self.row_length);
+        self.rows_done = (top + BAND).min(cells.area().height as usize);
+        let (ring, first) =
+            (&mut self.memory[self.ring_start..], top * row_length % self.ring_length);
+        let band = &mut ring[first..][..(self.rows_done - top) * row_length];
+        let rows = (top..).zip(band.chunks_exact_mut(row_length));
+        match weights {
+            Weights::Plain(live) => {
+                self.carried_by_byte = sum_by_byte(live, by_byte, rows, self.carried_by_byte);
+            }
+            Weights::ByState(cells, state_weights) => weigh(cells, state_weights, rows),
+        }
+        for carried in &mut self.carried_by_pass {
+            match carried.len() {
+                ..CHUNK => sum_one_by_one(band, carried),
+                _ => sum_in_chunks(band, carried),
+            }
+        }
+        if first == 0 {
+            ring.copy_within(..64, self.ring_length);
+        }
+        self.rows_done
+    }
+
+    /// Where each row of cells starts, for [`Sums::counts`].
+    #[inline(always)]
+    pub(super) fn row_starts(&self) -> impl Iterator<Item = usize> + use<S> {
+        (0..self.ring_length).step_by(self.row_length).cycle()
+    }
+
+    /// The counts of 64 cells in a row. All the rows that they see must be done, and the last of
+    /// those must be in the latest band.
+    #[inline(always)]
+    pub(super) fn counts(&self, first_cell: usize) -> [S; 64] {
+        let ring = &self.memory[self.ring_start..];
+        let sums_at = |tap: usize| {
+            let at = first_cell + tap;
+            let at = if at < self.ring_length { at } else { at - self.ring_length };
+            &ring[at..at + 64]
+        };
+        let mut counts = [S::default(); 64];
+        for &tap in &self.added {
+            let sums = sums_at(tap);
             each(|i| counts[i] = counts[i] + sums[i]);
         }
-        for sums in &self.taken {
-            let sums = &sums[at..at + 64];
+        for &tap in &self.taken {
+            let sums = sums_at(tap);
             each(|i| counts[i] = counts[i] - sums[i]);
         }
-        for &(sums, times) in &self.others {
-            let sums = &sums[at..at + 64];
+        for &(tap, times) in &self.others {
+            let sums = sums_at(tap);
             each(|i| counts[i] = counts[i] + sums[i] * times);
         }
         counts
     }
 }
 
+/// The rows that are kept: those that the taps of a band of cells reach.
+pub(super) fn ring_rows((_, down): Shift) -> usize {
+    ((2 * down + MARGIN) as usize + BAND).next_multiple_of(BAND)
+}
+
 /// Writes the sums along the first direction, or else just ones and zeros, eight cells at a time.
 #[inline(always)]
-fn sum_live_cells<S: Sum>(live: &Bitmap, by_byte: &ByteSums, window: &mut [S], row_length: usize) {
+fn sum_by_byte<'a, S: Sum + 'a>(
+    live: &Bitmap,
+    by_byte: &ByteSums,
+    rows: impl Iterator<Item = (usize, &'a mut [S])>,
+    mut carried: [S; 8],
+) -> [S; 8] {
     let (words, height) = (live.words(), live.area().height as usize);
-    let mut carried = [S::default(); 8];
-    for (y, row) in window.chunks_exact_mut(row_length).enumerate() {
+    for (y, row) in rows {
         for (index, chunk) in row.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
             let bytes =
                 ((words[index / 2 * height + y] >> (index % 2 * CHUNK)) as u32).to_le_bytes();
@@ -159,14 +207,19 @@ fn sum_live_cells<S: Sum>(live: &Bitmap, by_byte: &ByteSums, window: &mut [S], r
             }
         }
     }
+    carried
 }
 
 /// Writes the weight of each cell's state.
 #[inline(never)]
-fn weigh<S: Sum>(cells: &Bitmap, state_weights: &[i64], window: &mut [S], row_length: usize) {
-    window.fill(S::default());
-    for (y, row) in (cells.area().y..).zip(window.chunks_exact_mut(row_length)) {
-        cells.for_each_strip(y, |strip| {
+fn weigh<'a, S: Sum + 'a>(
+    cells: &Bitmap,
+    state_weights: &[i64],
+    rows: impl Iterator<Item = (usize, &'a mut [S])>,
+) {
+    for (y, row) in rows {
+        row.fill(S::default());
+        cells.for_each_strip(cells.area().y + y as i64, |strip| {
             let weight = S::of(state_weights[usize::from(strip.state)]);
             let run = &mut row[(strip.x - cells.area().x) as usize..];
             ones(strip.bits).for_each(|bit| run[bit as usize] = weight);
@@ -174,37 +227,40 @@ fn weigh<S: Sum>(cells: &Bitmap, state_weights: &[i64], window: &mut [S], row_le
     }
 }
 
-/// Adds to each number all those that are a multiple of `distance` before it.
+/// Adds to each number all those that are a multiple of some distance before it. `carried` is the
+/// last sums before the band, as many as that distance, and becomes those of the band.
 #[inline(never)]
-fn sum_one_by_one<S: Sum>(window: &mut [S], distance: usize) {
-    for start in 0..distance {
-        let mut sum = S::default();
-        for number in window[start..].iter_mut().step_by(distance) {
-            sum = sum + *number;
-            *number = sum;
-        }
+fn sum_one_by_one<S: Sum>(band: &mut [S], carried: &mut [S]) {
+    let distance = carried.len();
+    for (start, carried) in carried.iter_mut().enumerate() {
+        *carried = band[start..].iter_mut().step_by(distance).fold(*carried, |sum, number| {
+            *number = sum + *number;
+            *number
+        });
     }
 }
 
 /// The same, for a distance of a chunk or more.
 #[inline(always)]
-fn sum_in_chunks<S: Sum>(window: &mut [S], distance: usize) {
+fn sum_in_chunks<S: Sum>(band: &mut [S], carried: &mut [S]) {
     let added = |a: &[S; CHUNK], b: &[S; CHUNK]| std::array::from_fn(|i| a[i] + b[i]);
-    let mut rows = window.chunks_mut(distance);
-    let Some(mut above) = rows.next() else { return };
-    for row in rows {
-        let above_row = &above[..row.len()];
-        if let (Some(own), Some(upper)) = (row.last_chunk(), above_row.last_chunk()) {
+    let mut above = &*carried;
+    for row in band.chunks_mut(carried.len()) {
+        let (length, upper) = (row.len(), &above[..row.len()]);
+        if let (Some(own_end), Some(upper_end)) = (row.last_chunk(), upper.last_chunk()) {
             // The last chunk may overlap the one before, so it is added up before that changes.
-            let last: [S; CHUNK] = added(own, upper);
-            for (own, upper) in row.as_chunks_mut().0.iter_mut().zip(above_row.as_chunks().0) {
+            let last: [S; CHUNK] = added(own_end, upper_end);
+            for (own, upper) in row.as_chunks_mut().0.iter_mut().zip(upper.as_chunks().0) {
                 *own = added(own, upper);
             }
-            let length = row.len();
             row[length - CHUNK..].copy_from_slice(&last);
         } else {
-            row.iter_mut().zip(above_row).for_each(|(own, &upper)| *own = *own + upper);
+            row.iter_mut().zip(upper).for_each(|(own, &upper)| *own = *own + upper);
         }
         above = row;
+    }
+    // Only a window's last band can be shorter than the distance, and nothing follows that.
+    if let Some(first) = band.len().checked_sub(carried.len()) {
+        carried.copy_from_slice(&band[first..]);
     }
 }
