@@ -82,15 +82,15 @@ fn times<const N: usize>(commands: &[&[String]; N], folder: &Path) -> [f64; N] {
 }
 
 /// The command's standard output, and its peak memory in MiB.
-fn measured(command: &[String], folder: &Path) -> (String, u64) {
+fn measured(command: &[String], folder: &Path) -> (String, f64) {
     let output = output(&[&["time", "-f", "\n%M"].map(String::from), command].concat(), folder);
     let kibibytes = String::from_utf8_lossy(&output.stderr)
         .lines()
         .last()
-        .and_then(|line| line.parse::<u64>().ok());
+        .and_then(|line| line.parse::<f64>().ok());
     (
         String::from_utf8_lossy(&output.stdout).into_owned(),
-        kibibytes.expect("GNU time prints a number") / 1024,
+        kibibytes.expect("GNU time prints a number") / 1024.0,
     )
 }
 
@@ -137,7 +137,7 @@ fn main() {
         let [theirs, widest, avx2, one_thread] =
             times(&[&theirs, &ours[0], &ours[1], &ours[2]], folder);
         println!(
-            "| {name} | {theirs:.1} | {widest:.1} | {:.1} | {avx2:.1} | {:.1} | {one_thread:.1} | {their_memory} | {our_memory} |",
+            "| {name} | {theirs:.1} | {widest:.1} | {:.1} | {avx2:.1} | {:.1} | {one_thread:.1} | {their_memory:.1} | {our_memory:.1} |",
             theirs / widest,
             theirs / avx2
         );
