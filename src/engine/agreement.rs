@@ -297,13 +297,21 @@ fn counts_past_16_bits_are_exact() {
         let cells = (first..=last).flat_map(|y| (first..=last).map(move |x| (x, y)));
         CellSet::from_cells(cells).unwrap()
     };
-    // Only a cell whose 261 x 261 square is full survives. In 16 bits, a count of 47 x 55 would look the same.
-    let rule = Rule::new("R130,C0,M1,S68121..68121,B68121..68121,NM");
-    let pattern = Pattern { rule, ..Pattern::new(square(-50, 249)) };
-    for backend in Backend::available() {
+    // Only a cell whose whole neighbourhood is alive has these counts. The last two shapes change too
+    // much from row to row for their counts to be followed in 16 bits.
+    let shapes = [(130, 'M', 68_121), (185, 'N', 68_821), (185, 'D', 68_821), (30, 'G', 923_521)];
+    for ((range, shape, full), backend) in
+        shapes.into_iter().flat_map(|it| Backend::available().map(move |backend| (it, backend)))
+    {
+        let rule = format!("R{range},C0,M1,S{full}..{full},B{full}..{full},N{shape}");
+        let pattern = Pattern { rule: Rule::new(&rule), ..Pattern::new(square(-50, 349)) };
         let mut universe = start(&pattern, EngineKind::Tiles, backend);
         universe.advance(1).unwrap();
-        assert_eq!(universe.cells().unwrap(), square(80, 119), "{backend:?}");
+        assert_eq!(
+            universe.cells().unwrap(),
+            square(range - 50, 349 - range),
+            "{rule} on {backend:?}"
+        );
     }
 }
 

@@ -83,7 +83,7 @@ impl Bitmap {
     pub(super) fn paint(&mut self, Strip { x, y, bits, state }: Strip) {
         let (first, bit) = self.place(x, y);
         for (plane, word) in self.words[first..][..self.planes].iter_mut().enumerate() {
-            *word = *word & !(bits << bit) | (bits << bit) * u64::from(state >> plane & 1);
+            *word = (*word & !(bits << bit)) | ((bits << bit) * u64::from(state >> plane & 1));
         }
     }
 

@@ -28,9 +28,20 @@ pub(in crate::engine) struct Counter {
     is_plain: bool,
     /// For even and for odd generations, the counts at which a dead and a live cell live.
     outcomes: [[Stretches; 2]; 2],
-    /// The bytes that a count needs: 2 or 4.
-    count_bytes: usize,
+    precision: Precision,
     backend: Backend,
+}
+
+/// How many bits the sums have. Under a wide range, sums of 32 bits are too many for the cache.
+#[derive(Clone, Copy, PartialEq)]
+enum Precision {
+    /// Every count fits in 16 bits.
+    Short,
+    /// Only the step from a count to one that is up to so many rows below it does. So the counts are
+    /// followed down from above the window, where they are 0.
+    ShortSteps(i64),
+    /// 32 bits.
+    Long,
 }
 
 /// The cells that one step reads and writes, and its scratch space.
@@ -42,8 +53,10 @@ pub(super) struct Window {
     pub seen: Bitmap,
     /// Those of them that are in state 1.
     live: Bitmap,
-    small: Sums<Wrapping<u16>>,
-    large: Sums<Wrapping<u32>>,
+    short: Sums<Wrapping<u16>>,
+    long: Sums<Wrapping<u32>>,
+    /// Under [`Precision::ShortSteps`], the whole counts of the latest row.
+    followed: Vec<[Wrapping<u32>; 64]>,
 }
 
 impl Counter {
@@ -57,15 +70,23 @@ impl Counter {
                 counts.stretches().iter().map(|(first, last)| (first + own, last + own)).collect()
             })
         };
+        let stencils: Vec<Stencil> = ways_up.iter().map(stencil).collect();
+        let heaviest = state_weights.iter().map(|weight| weight.abs()).max().unwrap_or(0);
+        let steepness = stencils.iter().map(|it| it.steepness * heaviest).fold(1, i64::max);
+        let precision = match i64::from(i16::MAX) / steepness {
+            _ if range.possible.1 - range.possible.0 <= u16::MAX.into() => Precision::Short,
+            0 => Precision::Long,
+            rows => Precision::ShortSteps(rows),
+        };
         Counter {
             reach: shape.reach(),
             alternates: range.alternates,
-            stencils: ways_up.iter().map(stencil).collect(),
+            stencils,
             is_plain: (0..)
                 .zip(&state_weights)
                 .all(|(state, &weight)| weight == i64::from(state == 1)),
             outcomes: range.phases.each_ref().map(stretches),
-            count_bytes: if range.possible.1 - range.possible.0 <= u16::MAX.into() { 2 } else { 4 },
+            precision,
             state_weights,
             backend,
         }
@@ -74,13 +95,17 @@ impl Counter {
     /// The work of stepping the cells of a window of this size.
     pub(super) fn work(&self, cells: u64) -> u64 {
         let passes: usize = self.stencils.iter().map(|stencil| stencil.cost() + 8).sum();
-        300 + cells * (passes * self.count_bytes) as u64 / 100
+        300 + cells * (passes * self.sum_bytes()) as u64 / 100
     }
 
     /// The memory that a window on this area takes.
     pub(super) fn bytes(&self, seen: Rect) -> u64 {
-        let sums = (ring_rows(self.reach) * self.count_bytes) as u64;
+        let sums = (ring_rows(self.reach) * self.sum_bytes()) as u64;
         seen.width * (sums + 3 * seen.height * self.planes() as u64 / 8)
+    }
+
+    fn sum_bytes(&self) -> usize {
+        if self.precision == Precision::Long { 4 } else { 2 }
     }
 
     /// The bits in a state.
@@ -93,17 +118,17 @@ impl Counter {
     }
 
     pub(super) fn step(&self, window: &mut Window, odd: bool) {
-        let Window { stepped, seen, live, small, large } = window;
+        let Window { stepped, seen, live, short, long, followed } = window;
         let weights = if self.is_plain {
             live.copy_live(seen);
             Weights::Plain(live)
         } else {
             Weights::ByState(seen, &self.state_weights)
         };
-        let step = Step { counter: self, stepped, weights, odd };
-        match self.count_bytes {
-            2 => self.backend.run((step, small)),
-            _ => self.backend.run((step, large)),
+        let step = Step { counter: self, stepped, weights, followed, odd };
+        match self.precision {
+            Precision::Short | Precision::ShortSteps(_) => self.backend.run((step, short)),
+            Precision::Long => self.backend.run((step, long)),
         }
     }
 }
@@ -112,6 +137,7 @@ struct Step<'a> {
     counter: &'a Counter,
     stepped: &'a mut Bitmap,
     weights: Weights<'a>,
+    followed: &'a mut Vec<[Wrapping<u32>; 64]>,
     odd: bool,
 }
 
@@ -120,29 +146,58 @@ impl<S: Sum> Job for (Step<'_>, &mut Sums<S>) {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let (Step { counter, stepped, weights, odd }, sums) = self;
+        let (Step { counter, stepped, weights, followed, odd }, sums) = self;
         let (area, last_state) = (stepped.area(), counter.last_state());
-        let [births, survivals] = &counter.outcomes[usize::from(odd)];
+        let (width, outcomes) = (area.width as usize, &counter.outcomes[usize::from(odd)]);
         let ((across, down), among_triangles) = (counter.reach, counter.stencils.len() == 2);
+        let (runs_followed, rows_above, stride_above) = match counter.precision {
+            Precision::ShortSteps(rows) => (width.div_ceil(64), 2 * down, rows),
+            Precision::Short | Precision::Long => (0, 0, 1),
+        };
         for (way_up, stencil) in (0..).zip(&counter.stencils) {
             sums.start(area.width + 2 * across as u64, counter.reach, stencil, weights);
-            let mut rows_summed = 0;
-            for (y, row) in (0..area.height as usize).zip(sums.row_starts()) {
-                while rows_summed <= y + 2 * down as usize {
+            followed.clear();
+            followed.resize(runs_followed, [Wrapping(0); 64]);
+            let (rows, mut rows_summed) = (sums.rows_after_blank(rows_above as usize), 0);
+            for (y, row) in (-rows_above..area.height as i64).zip(rows) {
+                while rows_summed as i64 <= y + 2 * down {
                     rows_summed = sums.add_band(weights, &stencil.by_byte);
                 }
-                let parity = (area.x ^ (area.y + y as i64) ^ way_up) & 1;
+                if y < 0 && y % stride_above != 0 {
+                    continue;
+                }
+                let parity = (area.x ^ (area.y + y) ^ way_up) & 1;
                 let this_way_up = if among_triangles { EVEN << parity } else { !0 };
-                for x in (0..area.width as usize).step_by(64) {
+                for x in (0..width).step_by(64) {
                     let counts = sums.counts(row + x);
-                    let (born, kept) =
-                        (among::<V, S>(&counts, births), among::<V, S>(&counts, survivals));
-                    let cells = this_way_up & low_bits((area.width as usize - x).min(64) as u32);
-                    evolve(stepped.words_mut(x, y), cells, born, kept, last_state);
+                    let (born, kept) = match followed.get_mut(x / 64) {
+                        None => living::<V, S>(&counts, outcomes),
+                        Some(whole) => {
+                            follow(whole, &counts);
+                            if y < 0 {
+                                continue;
+                            }
+                            living::<V, _>(whole, outcomes)
+                        }
+                    };
+                    let cells = this_way_up & low_bits((width - x).min(64) as u32);
+                    evolve(stepped.words_mut(x, y as usize), cells, born, kept, last_state);
                 }
             }
         }
     }
+}
+
+/// Moves each `whole` count to the nearest number that has the same low bits as the `next`.
+#[inline(always)]
+fn follow<S: Sum>(whole: &mut [Wrapping<u32>; 64], next: &[S; 64]) {
+    each(|i| whole[i] += next[i].low_16_bits().wrapping_sub(whole[i].low_16_bits()) as i16 as u32);
+}
+
+/// The counts at which a dead cell is born, and those at which a live one is kept.
+#[inline(always)]
+fn living<V: Vector, S: Sum>(counts: &[S; 64], [births, survivals]: &[Stretches; 2]) -> (u64, u64) {
+    (among::<V, S>(counts, births), among::<V, S>(counts, survivals))
 }
 
 /// A bit for each count that is in one of the stretches.

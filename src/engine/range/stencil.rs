@@ -47,6 +47,8 @@ pub(super) struct Stencil {
     /// The directions along which to sum the cells.
     pub directions: &'static [Shift],
     pub taps: Vec<Tap>,
+    /// The most by which a count can differ from the one above it, if a cell weighs at most 1.
+    pub steepness: i64,
     /// The sums along the first direction, if that is across. Otherwise just the cells.
     pub by_byte: ByteSums,
 }
@@ -72,6 +74,7 @@ impl Stencil {
         let taps = differences(directions).into_iter().enumerate().filter(|&(_, times)| times != 0);
         Stencil {
             directions,
+            steepness: differences(&[DOWN]).iter().map(|&it| i64::from(it.abs())).sum(),
             by_byte: byte_sums(first_across(directions)),
             taps: taps.map(|(index, times)| (offset(index), times.into())).collect(),
         }

@@ -25,6 +25,7 @@ pub(super) trait Sum:
     Copy + Default + Ord + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
     fn of(value: i64) -> Self;
+    fn low_16_bits(self) -> u16;
 }
 
 macro_rules! sum {
@@ -33,6 +34,11 @@ macro_rules! sum {
             #[inline(always)]
             fn of(value: i64) -> Self {
                 Wrapping(value as $type)
+            }
+
+            #[inline(always)]
+            fn low_16_bits(self) -> u16 {
+                self.0 as u16
             }
         }
     )*};
@@ -86,10 +92,6 @@ impl<S: Sum> Sums<S> {
         // Vectors that lie within a cache line are twice as fast to load and store.
         self.ring_start = self.memory.as_ptr().align_offset(64).min(64);
         (self.ring_length, self.row_length, self.rows_done) = (ring_length, row_length, 0);
-        // Zeros come before the window, as far back as any tap looks.
-        let before: i64 = stencil.directions.iter().copied().map(distance).sum();
-        self.memory[self.ring_start..][ring_length - before as usize..ring_length]
-            .fill(S::default());
 
         let directions = match weights {
             Weights::Plain(_) => stencil.directions_after_bytes(),
@@ -148,10 +150,18 @@ impl<S: Sum> Sums<S> {
         self.rows_done
     }
 
-    /// Where each row of cells starts, for [`Sums::counts`].
-    #[inline(always)]
-    pub(super) fn row_starts(&self) -> impl Iterator<Item = usize> + use<S> {
-        (0..self.ring_length).step_by(self.row_length).cycle()
+    /// Puts so many rows without cells before the first, up to twice the reach. Gives where each row
+    /// starts, from those on, for [`Sums::counts`].
+    pub(super) fn rows_after_blank(
+        &mut self,
+        blank: usize,
+    ) -> impl Iterator<Item = usize> + use<S> {
+        // Taps look some way further back.
+        let zeros = (blank + MARGIN as usize) * self.row_length;
+        self.memory[self.ring_start..][self.ring_length - zeros..self.ring_length]
+            .fill(S::default());
+        let first = self.ring_length / self.row_length - blank;
+        (0..self.ring_length).step_by(self.row_length).cycle().skip(first)
     }
 
     /// The counts of 64 cells in a row. All the rows that they see must be done, and the last of
