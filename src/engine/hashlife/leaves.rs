@@ -129,7 +129,7 @@ fn advance_bytes(
             let (west, east) = (rows[y / 8 * 2][y % 8], rows[y / 8 * 2 + 1][y % 8]);
             *row = (u128::from(west) | u128::from(east) << 64).to_le_bytes();
         }
-        let work = memo.evolve(&mut square, generations);
+        let work = memo.evolve_small(&mut square, generations);
         middle.0 = std::array::from_fn(|y| (u128::from_le_bytes(square[y + 5]) >> 32) as u64);
         work
     };

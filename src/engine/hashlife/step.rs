@@ -5,8 +5,9 @@
 
 use super::leaves::Leaves;
 use super::squares::Squares;
-use super::store::{EMPTY, Id, Line, Store};
+use super::store::{Id, Line, Store};
 use crate::engine::memory::MemoryCap;
+use crate::pattern::strip::ones;
 
 /// The squares in a batch: enough to overlap cache misses, few enough to stay in the cache.
 const BATCH: usize = 64;
@@ -24,7 +25,9 @@ pub(super) enum Halt {
 /// Scratch lists for one level of the recursion, reused from batch to batch.
 #[derive(Default)]
 pub(super) struct Lists {
+    /// The nodes that have no result yet, and the places where they were asked for.
     unknown: Vec<Id>,
+    waiting: Vec<usize>,
     quarters: Vec<[Id; 4]>,
     nine: Vec<Id>,
     joined: Vec<Id>,
@@ -53,13 +56,14 @@ impl Step<'_> {
         let step = self.exponent.min(level - 2) | u8::from(self.odd) << 7;
         let [below @ .., own] = lists else { return Ok(()) };
         let mut unknown = std::mem::take(&mut own.unknown);
-        unknown.resize(ids.len(), EMPTY);
-        let mut count = 0;
-        for &id in &*ids {
-            unknown[count] = id;
-            count += usize::from((self.store.node(id).step != step) & (id != EMPTY));
+        unknown.clear();
+        own.waiting.clear();
+        for (first, ids) in (0..).step_by(64).zip(ids.chunks_mut(64)) {
+            for at in ones(self.store.recall(ids, step)).map(|at| at as usize) {
+                own.waiting.push(first + at);
+                unknown.push(ids[at]);
+            }
         }
-        unknown.truncate(count);
         unknown.sort_unstable();
         unknown.dedup();
         for batch in unknown.chunks(BATCH) {
@@ -83,7 +87,7 @@ impl Step<'_> {
             }
         }
         own.unknown = unknown;
-        ids.iter_mut().for_each(|id| *id = self.store.node(*id).result);
+        own.waiting.iter().for_each(|&at| ids[at] = self.store.node(ids[at]).result);
         Ok(())
     }
 
@@ -121,9 +125,13 @@ impl Step<'_> {
 
         own.quarters.clear();
         for nine in own.nine.as_chunks::<9>().0 {
-            own.quarters.extend(
-                [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]),
-            );
+            let [nw, north, ne, west, middle, east, sw, south, se] = *nine;
+            own.quarters.extend_from_slice(&[
+                [nw, north, west, middle],
+                [north, ne, middle, east],
+                [west, middle, sw, south],
+                [middle, east, south, se],
+            ]);
         }
         if self.exponent >= level - 2 {
             self.store.join_all(level - 1, &own.quarters, &mut own.joined);

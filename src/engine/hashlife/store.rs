@@ -1,11 +1,13 @@
 //! HashLife's memory: each distinct square once, in flat arenas, found by its content.
 
 use std::hash::{BuildHasher, Hasher};
+use std::hint::select_unpredictable;
 
 use foldhash::fast::FixedState;
 
 use crate::engine::kernel::vector::prefetch;
 use crate::pattern::index::Index;
+use crate::pattern::strip::ones;
 
 /// An index into the leaves at their level, and into the nodes above it.
 pub(super) type Id = u32;
@@ -48,14 +50,25 @@ pub(super) struct Store {
     lines: Vec<Line>,
     node_index: Index,
     leaf_index: Index,
-    /// Scratch space for a batch.
+    /// Scratch space for a batch of leaves.
     hashes: Vec<u64>,
 }
 
 #[inline(always)]
 fn node_hash(quarters: [Id; 4]) -> u64 {
-    FixedState::default()
-        .hash_one(quarters.into_iter().fold(0_u128, |all, id| all << 32 | u128::from(id)))
+    FixedState::default().hash_one(halves(quarters))
+}
+
+/// The northern and the southern quarters, a word each.
+#[inline(always)]
+fn halves([nw, ne, sw, se]: [Id; 4]) -> (u64, u64) {
+    (u64::from(nw) | u64::from(ne) << 32, u64::from(sw) | u64::from(se) << 32)
+}
+
+/// 0 if a node has the level or step that is wanted, as the empty one always has. It takes no branch.
+#[inline(always)]
+fn differs(id: Id, own: u8, wanted: u8) -> u64 {
+    u64::from(own ^ wanted) * u64::from(id)
 }
 
 #[inline(always)]
@@ -116,6 +129,18 @@ impl Store {
         (node.step, node.result) = (step, result);
     }
 
+    /// Replaces each of up to 64 nodes by its result for this step. Gives a bit for each that has
+    /// none, and so stays.
+    #[inline(never)]
+    pub(super) fn recall(&self, ids: &mut [Id], step: u8) -> u64 {
+        ids.iter_mut().rfold(0, |unknown, id| {
+            let node = self.node(*id);
+            let is_unknown = differs(*id, node.step, step) != 0;
+            *id = select_unpredictable(is_unknown, *id, node.result);
+            unknown << 1 | u64::from(is_unknown)
+        })
+    }
+
     /// The node of this level with these quarters.
     pub(super) fn join(&mut self, level: u8, quarters: [Id; 4]) -> Id {
         self.join_hashed(level, quarters, node_hash(quarters))
@@ -140,28 +165,38 @@ impl Store {
     }
 
     /// Replaces `ids` by the node for each of `all`.
+    pub(super) fn join_all(&mut self, level: u8, all: &[[Id; 4]], ids: &mut Vec<Id>) {
+        ids.resize(all.len(), EMPTY);
+        let mut hashes = [0; 64];
+        for (all, ids) in all.chunks(64).zip(ids.chunks_mut(64)) {
+            for at in ones(self.guess(level, all, ids, &mut hashes)).map(|at| at as usize) {
+                ids[at] = self.join_hashed(level, all[at], hashes[at]);
+            }
+        }
+    }
+
+    /// Finds the likeliest id for each of up to 64 nodes, and gives a bit for each that is wrong.
     ///
     /// A look-up reads the index and then a node, and either may be far from the cache. So all the
-    /// look-ups take each of those steps together, and the processor fetches many places at once.
-    pub(super) fn join_all(&mut self, level: u8, all: &[[Id; 4]], ids: &mut Vec<Id>) {
-        let mut hashes = std::mem::take(&mut self.hashes);
-        hashes.resize(all.len(), 0);
-        ids.resize(all.len(), EMPTY);
+    /// look-ups take each of those steps together, with no branch on what they read, and the
+    /// processor fetches many places at once.
+    #[inline(never)]
+    fn guess(&self, level: u8, all: &[[Id; 4]], ids: &mut [Id], hashes: &mut [u64; 64]) -> u64 {
         for (hash, &quarters) in hashes.iter_mut().zip(all) {
             *hash = node_hash(quarters);
             prefetch(self.node_index.first_slot(*hash));
         }
-        for (id, &hash) in ids.iter_mut().zip(&hashes) {
+        for (id, &hash) in ids.iter_mut().zip(&*hashes) {
             *id = self.node_index.first_candidate(hash);
             self.fetch_node(*id);
         }
-        for ((id, &quarters), &hash) in ids.iter_mut().zip(all).zip(&hashes) {
-            let node = self.node(*id);
-            if node.quarters != quarters || (node.level != level) & (*id != EMPTY) {
-                *id = self.join_hashed(level, quarters, hash);
-            }
-        }
-        self.hashes = hashes;
+        ids.iter().zip(all).rfold(0, |wrong, (&id, &quarters)| {
+            let node = self.node(id);
+            let ((north, south), wanted) = (halves(node.quarters), halves(quarters));
+            let differences =
+                (north ^ wanted.0) | (south ^ wanted.1) | differs(id, node.level, level);
+            wrong << 1 | u64::from(differences != 0)
+        })
     }
 
     /// Starts to bring a node into the cache. It may lie across two cache lines.

@@ -11,7 +11,7 @@ mod outcomes;
 use std::sync::Arc;
 
 use hashed::Hashed;
-use indexed::Indexed;
+use indexed::{EvolveSmall, Indexed};
 use outcomes::Outcomes;
 
 use super::bytes::{bits_of, differing, spread};
@@ -19,6 +19,9 @@ use super::plane::Plane;
 use super::vector::{Backend, Job, Vector};
 use crate::pattern::strip::low_bits;
 use crate::rule::Lookup;
+
+/// 16 x 16 cells, with a blank row above and below them.
+pub(in crate::engine) type SmallSquare = [[u8; 16]; 18];
 
 /// Any number of threads may share one.
 pub(in crate::engine) struct Memo {
@@ -37,20 +40,18 @@ impl Memo {
         Memo { store: Indexed::new(lookup).map_or_else(hashed, Store::Indexed), backend }
     }
 
-    /// Advances a square that has a blank row above and below it, and gives the work. Each
-    /// generation spoils one more ring of cells at the edge.
-    pub(in crate::engine) fn evolve<const SIDE: usize, const ROWS: usize>(
-        &self,
-        rows: &mut [[u8; SIDE]; ROWS],
-        generations: u32,
-    ) -> u64 {
+    /// Advances a square by up to four generations, and gives the work. Each generation spoils one
+    /// more ring of cells at the edge.
+    pub(in crate::engine) fn evolve_small(&self, rows: &mut SmallSquare, generations: u32) -> u64 {
         match &self.store {
-            Store::Indexed(outcomes) => self.backend.run(Evolve { outcomes, rows, generations }),
+            Store::Indexed(outcomes) => {
+                self.backend.run(EvolveSmall { outcomes, rows, generations })
+            }
             Store::Hashed(outcomes) => self.backend.run(Evolve { outcomes, rows, generations }),
         }
     }
 
-    /// As [`Memo::evolve`], for the first rows of a square whose states are spread over bit planes.
+    /// Likewise, for any number of generations and the first rows of a square of bit planes.
     pub(super) fn evolve_planes(&self, planes: &mut [Plane], rows: usize, generations: u32) -> u64 {
         let mut square = [[0; 64]; 66];
         for (y, row) in square[1..=rows].iter_mut().enumerate() {
@@ -61,7 +62,14 @@ impl Memo {
                 }
             }
         }
-        let work = self.evolve(&mut square, generations);
+        let work = match &self.store {
+            Store::Indexed(outcomes) => {
+                self.backend.run(Evolve { outcomes, rows: &mut square, generations })
+            }
+            Store::Hashed(outcomes) => {
+                self.backend.run(Evolve { outcomes, rows: &mut square, generations })
+            }
+        };
         for (bit, plane) in planes.iter_mut().enumerate() {
             for (cells, row) in plane.0.iter_mut().zip(&square[1..=rows]) {
                 *cells = bits_of(row, bit);
@@ -71,6 +79,7 @@ impl Memo {
     }
 }
 
+/// Advances a square that has a blank row above and below it, stepping only the cells that are due.
 struct Evolve<'a, O, const SIDE: usize, const ROWS: usize> {
     outcomes: &'a O,
     rows: &'a mut [[u8; SIDE]; ROWS],
