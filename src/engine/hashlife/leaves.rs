@@ -4,11 +4,9 @@
 //! 16 generations in less time than looking up smaller squares would take. Where cells are stepped
 //! one by one, looking up is the cheaper, and a leaf is 8 x 8 bytes.
 
-use std::sync::Arc;
-
 use super::squares::{AdvancePlanes, Squares, place};
 use super::store::{Id, Line};
-use crate::engine::kernel::memo::Memo;
+use crate::engine::kernel::memo::SmallSquares;
 use crate::engine::kernel::{Kernel, Workspace, bytes};
 use crate::pattern::strip::ones;
 
@@ -19,13 +17,13 @@ pub(super) enum Leaves {
     /// Two lines for each plane. Row `i` is the low half of word `i`, and row `i + 16` the high.
     Planes(Kernel, Workspace),
     /// One line, with a word for each row.
-    Bytes(Arc<Memo>),
+    Bytes(SmallSquares),
 }
 
 impl Leaves {
     pub(super) fn new(kernel: &Kernel) -> Leaves {
         match kernel.memo() {
-            Some(memo) => Leaves::Bytes(Arc::clone(memo)),
+            Some(memo) => Leaves::Bytes(SmallSquares::new(memo)),
             None => Leaves::Planes(kernel.clone(), kernel.workspace()),
         }
     }
@@ -112,25 +110,19 @@ impl Leaves {
                 kernel.backend.run(AdvancePlanes(kernel, workspace, squares));
                 count * LEAF_WORK + kernel.work(count, 64 * count, generations)
             }
-            Leaves::Bytes(memo) => 2 * count * LEAF_WORK + advance_bytes(memo, squares),
+            Leaves::Bytes(small) => 2 * count * LEAF_WORK + advance_bytes(small, squares),
         }
     }
 }
 
 /// Gives the work.
 fn advance_bytes(
-    memo: &Memo,
+    small: &mut SmallSquares,
     Squares { store, quarters, middles, generations, .. }: Squares,
 ) -> u64 {
-    let advance = |(leaves, middle): (&[Id; 4], &mut Line)| {
-        let rows = leaves.map(|leaf| &store.lines(leaf)[0].0);
-        let mut square = [[0; 16]; 18];
-        for (y, row) in square[1..=16].iter_mut().enumerate() {
-            let (west, east) = (rows[y / 8 * 2][y % 8], rows[y / 8 * 2 + 1][y % 8]);
-            *row = (u128::from(west) | u128::from(east) << 64).to_le_bytes();
-        }
-        let work = memo.evolve_small(&mut square, generations);
-        middle.0 = std::array::from_fn(|y| (u128::from_le_bytes(square[y + 5]) >> 32) as u64);
+    let advance = |(&ids, middle): (&[Id; 4], &mut Line)| {
+        let (leaf, work) = small.advance(ids.map(|id| &store.lines(id)[0].0), ids, generations);
+        middle.0 = leaf;
         work
     };
     quarters.iter().zip(middles).map(advance).sum()

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use memmap2::{Mmap, MmapMut};
 
-use super::bytes::bits_of;
+use super::bytes;
 use crate::error::{Error, Result};
 
 /// One bit of each cell of a square. Machine code relies on its size and alignment.
@@ -63,7 +63,17 @@ pub(in crate::engine) trait Vector: Copy {
     /// The top bit of each byte.
     #[inline(always)]
     fn top_bits(bytes: &[u8; 64]) -> u64 {
-        bits_of(bytes, 7)
+        bytes::top_bits(bytes)
+    }
+
+    /// A bit for each byte that differs.
+    #[inline(always)]
+    fn differing(a: &[u8; 64], b: &[u8; 64]) -> u64 {
+        let mut flags = [0; 64];
+        for (flag, (a, b)) in flags.iter_mut().zip(a.iter().zip(b)) {
+            *flag = if a == b { 0 } else { !0 };
+        }
+        Self::top_bits(&flags)
     }
 
     /// The function of three inputs whose value is bit `4a + 2b + c` of `TABLE`.

@@ -23,10 +23,21 @@ pub(super) struct Hashed {
 }
 
 impl Hashed {
+    /// The work of stepping one cell.
+    pub(super) const WORK: u64 = 4;
+
     pub(super) fn new(lookup: Arc<Lookup>) -> Hashed {
         let mask =
             u64::from_le_bytes(BYTES.map(|cell| u8::from(lookup.ring.contains(&cell)) * 255));
         Hashed { lookup, mask, buckets: (0..BUCKETS).map(|_| Default::default()).collect() }
+    }
+
+    /// The next state of the cell at index `x` of some rows. `around` starts one cell before the row
+    /// above them.
+    #[inline(always)]
+    pub(super) fn next_state_at<const SIDE: usize>(&self, around: &[u8], x: usize) -> u8 {
+        let (neighbours, centre) = key::<SIDE>(around, x);
+        self.next_state(neighbours & self.mask, centre)
     }
 
     /// The bucket of a neighbourhood, and its entry without the outcome.
@@ -75,14 +86,14 @@ impl Hashed {
 
 impl Outcomes for Hashed {
     #[inline(always)]
-    fn step<const SIDE: usize>(&self, around: &[u8], due: &[u64], next: &mut [u8]) -> u64 {
-        for (first, &due) in (0..).step_by(SIDE).zip(due) {
-            for x in ones(due) {
-                let (neighbours, centre) = key::<SIDE>(around, first + x as usize);
-                next[first + x as usize] = self.next_state(neighbours & self.mask, centre);
+    fn step(&self, around: &[u8], due: &[u64], next: &mut [u8]) -> u64 {
+        for ((y, &due), next) in due.iter().enumerate().zip(next.as_chunks_mut::<64>().0) {
+            let around = &around[64 * y..][..3 * 64 + 2];
+            for x in ones(due).map(|x| x as usize % 64) {
+                next[x] = self.next_state_at::<64>(around, x);
             }
         }
-        due.iter().map(|due| 4 * u64::from(due.count_ones())).sum()
+        due.iter().map(|due| Hashed::WORK * u64::from(due.count_ones())).sum()
     }
 }
 

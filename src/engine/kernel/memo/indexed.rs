@@ -1,21 +1,19 @@
 //! The outcomes of all neighbourhoods in one array, for a rule that has few enough.
 //!
 //! The indexes of many cells are worked out together, in loops that become vector code. An index
-//! has the bits of each neighbour's state in turn or, if their order makes no difference, four bits
-//! for how many neighbours have each state. The state of the cell itself comes above those.
+//! has each neighbour's state as a digit or, if their order makes no difference, four bits for how
+//! many neighbours have each state. The state of the cell itself is the highest digit.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::SmallSquare;
 use super::outcomes::Outcomes;
-use crate::engine::kernel::vector::{Job, Vector};
 use crate::rule::Lookup;
 
-const MOST_BITS: u32 = 21;
+const MOST_OUTCOMES: u32 = 1 << 21;
 /// The cells that are stepped together.
 const RUN: usize = 256;
-/// Stands for an outcome that has not been needed yet. A rule of so few bits has no such state.
+/// Stands for an outcome that has not been needed yet. A rule of so few outcomes has at most 128 states.
 const UNKNOWN: u8 = 255;
 
 pub(super) struct Indexed {
@@ -29,24 +27,23 @@ pub(super) struct Indexed {
 
 impl Indexed {
     pub(super) fn new(lookup: &Arc<Lookup>) -> Option<Indexed> {
-        let bits = 1 + (lookup.states - 1).ilog2();
-        let (listed, counted) = (bits * lookup.ring.len() as u32, 4 * (lookup.states as u32 - 1));
+        let states = lookup.states as u32;
+        let listed = states.saturating_pow(lookup.ring.len() as u32);
+        let counted = 16_u32.saturating_pow(states - 1);
         let is_counted = lookup.ignores_order() && counted < listed;
-        let neighbour_bits = if is_counted { counted } else { listed };
-        (neighbour_bits + bits <= MOST_BITS).then(|| {
-            let mut places = [0; 9];
-            places[4] = 1 << neighbour_bits;
-            for (digit, &cell) in (0..).zip(&lookup.ring) {
-                places[cell] = if is_counted { 1 } else { 1 << (digit * bits) };
-            }
-            let outcomes = (0..places[4] << bits).map(|_| AtomicU8::new(UNKNOWN)).collect();
-            Indexed { lookup: Arc::clone(lookup), is_counted, places, outcomes }
-        })
+        let mut places = [0; 9];
+        places[4] = if is_counted { counted } else { listed };
+        let length = places[4].checked_mul(states).filter(|&length| length <= MOST_OUTCOMES)?;
+        for (digit, &cell) in (0..).zip(&lookup.ring) {
+            places[cell] = if is_counted { 1 } else { states.pow(digit) };
+        }
+        let outcomes = (0..length).map(|_| AtomicU8::new(UNKNOWN)).collect();
+        Some(Indexed { lookup: Arc::clone(lookup), is_counted, places, outcomes })
     }
 
     /// Steps up to [`RUN`] cells in whole rows, but for a margin at both ends of each row.
     #[inline(always)]
-    fn step_run<const SIDE: usize, const MARGIN: usize>(
+    pub(super) fn step_run<const SIDE: usize, const MARGIN: usize>(
         &self,
         around: &[u8],
         next: &mut [u8],
@@ -110,51 +107,16 @@ impl Indexed {
 
 impl Outcomes for Indexed {
     #[inline(always)]
-    fn step<const SIDE: usize>(&self, around: &[u8], _: &[u64], next: &mut [u8]) -> u64 {
+    fn step(&self, around: &[u8], _: &[u64], next: &mut [u8]) -> u64 {
         let mut scratch = Scratch::new();
         for (start, next) in (0..).step_by(RUN).zip(next.chunks_mut(RUN)) {
-            self.step_run::<SIDE, 0>(&around[start..], next, &mut scratch);
+            self.step_run::<64, 0>(&around[start..], next, &mut scratch);
         }
         next.len() as u64
     }
 }
 
-/// Advances a small square by stepping all its cells, which is quicker than finding those that are due.
-pub(super) struct EvolveSmall<'a> {
-    pub outcomes: &'a Indexed,
-    pub rows: &'a mut SmallSquare,
-    pub generations: u32,
-}
-
-impl EvolveSmall<'_> {
-    /// Takes the generation that spoils this many rings, if it is asked for, and gives the work.
-    #[inline(always)]
-    fn step<const MARGIN: usize>(&mut self, scratch: &mut Scratch) -> u64 {
-        if MARGIN > self.generations as usize {
-            return 0;
-        }
-        let before = *self.rows;
-        let around = &before.as_flattened()[MARGIN * 16 - 1..];
-        let inside = self.rows[MARGIN + 1..=16 - MARGIN].as_flattened_mut();
-        self.outcomes.step_run::<16, MARGIN>(around, inside, scratch);
-        inside.len() as u64
-    }
-}
-
-impl Job for EvolveSmall<'_> {
-    type Output = u64;
-
-    #[inline(always)]
-    fn run<V: Vector>(mut self) -> u64 {
-        let scratch = &mut Scratch::new();
-        self.step::<1>(scratch)
-            + self.step::<2>(scratch)
-            + self.step::<3>(scratch)
-            + self.step::<4>(scratch)
-    }
-}
-
-struct Scratch {
+pub(super) struct Scratch {
     indexes: [u32; RUN],
     /// What each cell adds to its neighbours' indexes, before its place is taken into account.
     digits: [u16; RUN + 3 * 64],
@@ -162,7 +124,7 @@ struct Scratch {
 
 impl Scratch {
     #[inline(always)]
-    fn new() -> Scratch {
+    pub(super) fn new() -> Scratch {
         Scratch { indexes: [0; RUN], digits: [0; RUN + 3 * 64] }
     }
 }

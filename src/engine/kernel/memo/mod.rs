@@ -7,21 +7,20 @@
 mod hashed;
 mod indexed;
 mod outcomes;
+mod small;
 
 use std::sync::Arc;
 
 use hashed::Hashed;
-use indexed::{EvolveSmall, Indexed};
+use indexed::Indexed;
 use outcomes::Outcomes;
+pub(in crate::engine) use small::SmallSquares;
 
-use super::bytes::{bits_of, differing, spread};
+use super::bytes::set_bits;
 use super::plane::Plane;
 use super::vector::{Backend, Job, Vector};
 use crate::pattern::strip::low_bits;
 use crate::rule::Lookup;
-
-/// 16 x 16 cells, with a blank row above and below them.
-pub(in crate::engine) type SmallSquare = [[u8; 16]; 18];
 
 /// Any number of threads may share one.
 pub(in crate::engine) struct Memo {
@@ -40,89 +39,70 @@ impl Memo {
         Memo { store: Indexed::new(lookup).map_or_else(hashed, Store::Indexed), backend }
     }
 
-    /// Advances a square by up to four generations, and gives the work. Each generation spoils one
-    /// more ring of cells at the edge.
-    pub(in crate::engine) fn evolve_small(&self, rows: &mut SmallSquare, generations: u32) -> u64 {
+    /// Advances the first rows of a square whose states are spread over bit planes, and gives the
+    /// work. Each generation spoils one more ring of cells at the edge.
+    pub(super) fn evolve_planes(&self, planes: &mut [Plane], rows: usize, generations: u32) -> u64 {
         match &self.store {
             Store::Indexed(outcomes) => {
-                self.backend.run(EvolveSmall { outcomes, rows, generations })
-            }
-            Store::Hashed(outcomes) => self.backend.run(Evolve { outcomes, rows, generations }),
-        }
-    }
-
-    /// Likewise, for any number of generations and the first rows of a square of bit planes.
-    pub(super) fn evolve_planes(&self, planes: &mut [Plane], rows: usize, generations: u32) -> u64 {
-        let mut square = [[0; 64]; 66];
-        for (y, row) in square[1..=rows].iter_mut().enumerate() {
-            for (bit, plane) in planes.iter().enumerate().filter(|(_, plane)| plane.0[y] != 0) {
-                for (bytes, cells) in row.as_chunks_mut().0.iter_mut().zip(plane.0[y].to_le_bytes())
-                {
-                    *bytes = (u64::from_le_bytes(*bytes) | spread(cells) << bit).to_le_bytes();
-                }
-            }
-        }
-        let work = match &self.store {
-            Store::Indexed(outcomes) => {
-                self.backend.run(Evolve { outcomes, rows: &mut square, generations })
+                self.backend.run(Evolve { outcomes, planes, rows, generations })
             }
             Store::Hashed(outcomes) => {
-                self.backend.run(Evolve { outcomes, rows: &mut square, generations })
-            }
-        };
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            for (cells, row) in plane.0.iter_mut().zip(&square[1..=rows]) {
-                *cells = bits_of(row, bit);
+                self.backend.run(Evolve { outcomes, planes, rows, generations })
             }
         }
-        work
     }
 }
 
-/// Advances a square that has a blank row above and below it, stepping only the cells that are due.
-struct Evolve<'a, O, const SIDE: usize, const ROWS: usize> {
+struct Evolve<'a, O> {
     outcomes: &'a O,
-    rows: &'a mut [[u8; SIDE]; ROWS],
+    planes: &'a mut [Plane],
+    rows: usize,
     generations: u32,
 }
 
-impl<O: Outcomes, const SIDE: usize, const ROWS: usize> Job for Evolve<'_, O, SIDE, ROWS> {
+impl<O: Outcomes> Job for Evolve<'_, O> {
     type Output = u64;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> u64 {
-        let Evolve { outcomes, rows, generations } = self;
-        let (mut changed, mut spare, mut work) = ([0; ROWS], *rows, 0);
-        for (cells, row) in changed.iter_mut().zip(&*rows) {
-            *cells = differing(row, &[0; SIDE]);
+        let Evolve { outcomes, planes, rows, generations } = self;
+        // There is a blank row above the square and one below it.
+        let (mut square, mut changed, mut work) = ([[0; 64]; 66], [0; 66], 0);
+        for (bit, plane) in planes.iter().enumerate() {
+            for (y, &cells) in (1..).zip(&plane.0[..rows]).filter(|&(_, &cells)| cells != 0) {
+                set_bits(&mut square[y], bit, cells);
+                changed[y] |= cells;
+            }
         }
-        let (mut now, mut next) = (&mut *rows, &mut spare);
+        let mut spare = square;
+        let (mut now, mut next) = (&mut square, &mut spare);
         for margin in 1..=generations as usize {
-            let inside = low_bits((SIDE - 2 * margin) as u32) << margin;
-            let mut due = [0; ROWS];
-            for y in margin + 1..=SIDE - margin {
+            let inside = low_bits(64 - 2 * margin as u32) << margin;
+            let mut due = [0; 66];
+            for y in margin + 1..=64 - margin {
                 let near = changed[y - 1] | changed[y] | changed[y + 1];
                 due[y] = (near | near << 1 | near >> 1) & inside;
             }
-            changed = [0; ROWS];
+            changed = [0; 66];
             // Any other cell is the same in `next`, which holds the generation before `now`.
             let mut end = 0;
-            while let Some(first) = (end..ROWS).find(|&y| due[y] != 0) {
-                end = (first..ROWS).find(|&y| due[y] == 0).unwrap_or(ROWS);
-                let around = &now.as_flattened()[(first - 1) * SIDE - 1..];
-                work += outcomes.step::<SIDE>(
-                    around,
-                    &due[first..end],
-                    next[first..end].as_flattened_mut(),
-                );
+            while let Some(first) = (end..66).find(|&y| due[y] != 0) {
+                end = (first..66).find(|&y| due[y] == 0).unwrap_or(66);
+                let around = &now.as_flattened()[(first - 1) * 64 - 1..];
+                work +=
+                    outcomes.step(around, &due[first..end], next[first..end].as_flattened_mut());
                 for y in first..end {
-                    changed[y] = differing(&now[y], &next[y]) & inside;
+                    changed[y] = V::differing(&now[y], &next[y]) & inside;
                 }
             }
             std::mem::swap(&mut now, &mut next);
         }
-        if generations % 2 == 1 {
-            *rows = spare;
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            for (cells, row) in plane.0.iter_mut().zip(&now[1..=rows]) {
+                let mut moved = *row;
+                moved.iter_mut().for_each(|state| *state <<= 7 - bit);
+                *cells = V::top_bits(&moved);
+            }
         }
         work
     }
