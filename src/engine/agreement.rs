@@ -73,7 +73,7 @@ fn range_rules() -> impl Strategy<Value = String> {
 /// Rule tables of few and of many states, as the fast engines remember them in different ways.
 fn tables() -> impl Strategy<Value = String> {
     let neighbourhoods = vec![("Moore", 8), ("vonNeumann", 4), ("hexagonal", 6)];
-    let states = prop::sample::select(vec![3, 4, 7, 16, 17, 256]);
+    let states = prop::sample::select(vec![3, 4, 5, 7, 9, 18, 19, 256]);
     let lines = prop::collection::vec(("[012]", "[012abc___]{8}", 0..1000), 5..40);
     (prop::sample::select(neighbourhoods), states, "none|rotate2|permute", lines).prop_map(
         |((neighbourhood, size), states, symmetries, lines)| {
@@ -334,4 +334,21 @@ fn auto_changes_engine_both_ways_and_loses_nothing() {
     let mut expected = start(&pattern, EngineKind::HashLife, Backend::chosen().unwrap());
     expected.advance(1 << 22).unwrap();
     assert_eq!(auto.cells().unwrap(), expected.cells().unwrap());
+}
+
+#[test]
+fn auto_tries_hashlife_first_on_a_large_pattern_under_a_table() {
+    let wires = (0..400).flat_map(|y| (0..400).map(move |x| Cell { x, y: 2 * y, state: 3 }));
+    let regular = CellSet::from_cells(wires).unwrap();
+    let chaotic = Pattern::soup(500, 500, 0.5, 1).unwrap().cells;
+    for (cells, rule, engine) in
+        [(regular, "WireWorld", EngineKind::HashLife), (chaotic, "LifeSuper", EngineKind::Tiles)]
+    {
+        let pattern = Pattern { rule: Rule::new(rule), ..Pattern::new(cells) };
+        let mut auto = Universe::new(&pattern).unwrap();
+        let mut expected = start(&pattern, EngineKind::Tiles, Backend::chosen().unwrap());
+        auto.advance(8).unwrap();
+        expected.advance(8).unwrap();
+        assert_eq!((auto.engine(), auto.cells().unwrap()), (engine, expected.cells().unwrap()));
+    }
 }

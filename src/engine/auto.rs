@@ -146,11 +146,13 @@ impl Auto {
 
     fn start(&mut self) -> Result<()> {
         let Running::Not(cells) = &self.running else { return Ok(()) };
-        let is_large_tree = cells.is_tree() && cells.population() > 100_000;
-        if is_large_tree || self.change_to_tiles().is_err() {
-            self.change_to_hashlife(self.account_by_size())?;
+        let (is_large, is_tree) = (cells.population() > 100_000, cells.is_tree());
+        // Under a rule table, a trial costs no more than a few generations of tiles do.
+        if is_large && (is_tree || self.kernel.memo().is_some()) {
+            let trial = self.change_to_hashlife(self.account_by_size());
+            return if is_tree { trial } else { trial.or_else(|_| self.change_to_tiles()) };
         }
-        Ok(())
+        self.change_to_tiles().or_else(|_| self.change_to_hashlife(self.account_by_size()))
     }
 
     /// Changes engine if that looks better for the `generations` to come. A change that fails for
