@@ -15,7 +15,7 @@ const ROUNDS: usize = 5;
 /// is best for `bgolly`; and the extension to convert to, if that is the job.
 type Job = (&'static str, &'static str, u64, &'static str, &'static str);
 
-const JOBS: [Job; 23] = [
+const JOBS: [Job; 26] = [
     ("young soup", "2048 B3/S23", 2048, "QuickLife", ""),
     ("old soup", "2048 B3/S23", 32768, "QuickLife", ""),
     ("torus", "1024 B3/S23:T1024,1024", 1024, "QuickLife", ""),
@@ -35,6 +35,9 @@ const JOBS: [Job; 23] = [
     ("range 10", "1000 R10,C0,M1,S130..230,B125..205,NM:T1000,1000", 512, "Larger than Life", ""),
     ("WireWorld computer", "WireWorld/primes.mc", 1 << 20, "RuleLoader", ""),
     ("Langton's loops", "Loops/Langtons-Loops.rle", 1 << 20, "RuleLoader", ""),
+    ("turmite", "Turmites/ComputerArt.rle", 1 << 18, "RuleLoader", ""),
+    ("Paterson's worm", "Patersons-Worms/worm-1042015.rle", 1 << 20, "RuleLoader", ""),
+    ("lattice gas", "Margolus/TMGas.rle", 1 << 16, "RuleLoader", ""),
     ("start-up", "Life/Methuselahs/lidka-predecessor.rle", 4, "QuickLife", ""),
     ("load 19 MB", "5000 B3/S23", 0, "QuickLife", ""),
     ("RLE to RLE", "5000 B3/S23", 0, "QuickLife", "rle"),
@@ -99,9 +102,9 @@ fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let folder = folder.path();
     println!(
-        "| job | bgolly ms | lifekit ms | times as fast | with AVX2 ms | times as fast | one thread ms | bgolly MiB | lifekit MiB |"
+        "| job | bgolly ms | lifekit ms | times as fast | one thread ms | bgolly MiB | lifekit MiB |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     let rules = format!("{}/", golly_patterns().join("../Rules").display());
     for (name, source, generations, algorithm, extension) in JOBS {
         if !words.is_empty() && !words.iter().any(|word| name.contains(word)) {
@@ -117,9 +120,6 @@ fn main() {
             "" => command(LIFEKIT, &file, &format!("run FILE -g {generations} --json {flags}")),
             _ => command(LIFEKIT, &file, &format!("convert FILE ours.{extension}")),
         };
-        let with_vectors = |vectors: &str, flags: &str| {
-            [vec!["env".into(), format!("LIFEKIT_VECTORS={vectors}")], plain(flags)].concat()
-        };
         let ((said, their_memory), (json, our_memory)) =
             (measured(&theirs, folder), measured(&plain(""), folder));
         if extension.is_empty() {
@@ -129,17 +129,11 @@ fn main() {
                 "{name}: bgolly counts {population}"
             );
         }
-        // Both programs start through `env`, so that neither gains by it.
-        theirs.insert(0, "env".into());
-        let narrow = if cfg!(target_arch = "x86_64") { "avx2" } else { "" };
-        let ours =
-            [with_vectors("", ""), with_vectors(narrow, ""), with_vectors("", "--threads 1")];
-        let [theirs, widest, avx2, one_thread] =
-            times(&[&theirs, &ours[0], &ours[1], &ours[2]], folder);
+        let [theirs, ours, one_thread] =
+            times(&[&theirs, &plain(""), &plain("--threads 1")], folder);
         println!(
-            "| {name} | {theirs:.1} | {widest:.1} | {:.1} | {avx2:.1} | {:.1} | {one_thread:.1} | {their_memory:.1} | {our_memory:.1} |",
-            theirs / widest,
-            theirs / avx2
+            "| {name} | {theirs:.1} | {ours:.1} | {:.1} | {one_thread:.1} | {their_memory:.1} | {our_memory:.1} |",
+            theirs / ours
         );
     }
 }
