@@ -38,6 +38,32 @@ fn an_archive_is_a_folder_and_nothing_is_extracted() {
 }
 
 #[test]
+fn a_script_is_refused_by_name_though_it_quotes_a_pattern() {
+    let sandbox = Sandbox::new();
+    for script in [
+        "-- Builds a gun.\nlocal g = golly()\nlocal part = g.parse([[\nbo$2bo$3o!]])\n",
+        "# Builds a gun.\nimport golly as g\npart = g.parse(\"\"\"\nbo$2bo$3o!\"\"\")\n",
+        "from glife.base import *\nglider.display()\n",
+        "use strict;\ng_new('gun');\n",
+    ] {
+        sandbox.write("gun", script);
+        sandbox.write("a.zip", zipped(&[("gun.lua", script)]));
+        for (source, cause) in [
+            ("gun", "this is a script"),
+            ("a.zip/gun.lua", "this is a script"),
+            ("a.zip", "runs no scripts"),
+        ] {
+            let message = sandbox.run(&["inspect", source]).failed(1);
+            assert!(message.contains(cause), "{script}: {message}");
+        }
+    }
+    for pattern in ["#C import golly as g\n3o!\n", "x = 3, y = 1\n3o!\nlocal g = golly()\n"] {
+        sandbox.write("blinker", pattern);
+        assert_eq!(sandbox.run(&["inspect", "--json", "blinker"]).json()[0]["population"], 3);
+    }
+}
+
+#[test]
 fn a_pattern_takes_its_rule_file_out_of_the_archive() {
     let pattern = "x = 1, y = 1, rule = Mine\nA!";
     let sandbox = Sandbox::new();

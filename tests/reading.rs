@@ -131,7 +131,7 @@ fn what_may_be_wrong_gets_a_warning() {
 #[test]
 fn what_is_no_pattern_gets_an_error_with_its_place() {
     let long = format!("x = 1, y = 1\n{}?{}!", "bo".repeat(500), "ob".repeat(500));
-    let cases: [&[u8]; 39] = [
+    let cases: [&[u8]; 40] = [
         b"404",
         b"\x7fELF\0\0\x01",
         b"!Name: a\nOOO\n!Name: b\nOOO",
@@ -171,6 +171,7 @@ fn what_is_no_pattern_gets_an_error_with_its_place() {
         b"#MCell 4.20\n#L 3A?",
         b"PK\x03\x04",
         &gzipped(b"x = 3, y = 1\n3o!")[..20],
+        b"3D version=1 size=40\nx=1 y=1 z=2 rule=3D4,5/5\no/o!",
     ];
     let shown =
         cases.map(|bytes| Sandbox::new().write("in", bytes).run(&["convert", "in"]).failed(1));

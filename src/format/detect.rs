@@ -169,6 +169,10 @@ impl Clues {
         let signature =
             signature.into_iter().find(|(text, _)| starts(&[text])).map(|(_, format)| format);
         let is_open = self.sign.is_none() && !self.has_picture;
+        // A script often quotes pieces of RLE, and the first of them is not its pattern.
+        if is_open && is_script(line) {
+            return Err(Error::ForeignFormat("a script"));
+        }
         let is_signed = matches!(self.sign, Some(Format::Life105 | Format::Life106));
         let (sign, is_sure) = match line.strip_prefix('#') {
             _ if is_open && signature.is_some() => {
@@ -232,12 +236,22 @@ fn foreign_format(
     let is_comment = starts(&["#", "!"]) && !starts(&["#\0", "!\0"]);
     match is_first {
         true if starts(&["@rule"]) => Some("a Golly rule table"),
+        true if starts(&["3d version="]) => Some("a three-dimensional pattern"),
         true if starts(&["<svg", "<?xml"]) => Some("an SVG image or other XML"),
         true if !is_comment && line.trim_end_matches('\0').contains('\0') => {
             Some("binary data, or UTF-16 without a byte-order mark")
         }
         _ => None,
     }
+}
+
+/// Whether a line is one with which a Lua, Python or Perl script for Golly starts its work.
+fn is_script(line: &str) -> bool {
+    let is_lua =
+        line.starts_with("local ") && (line.contains("golly()") || line.contains("= require"));
+    let openings =
+        ["import golly", "from golly import", "import glife", "from glife", "use strict;"];
+    is_lua || openings.iter().any(|opening| line.starts_with(opening))
 }
 
 /// Whether a line is the cells of an RLE, and could be no row of a grid or of dblife.

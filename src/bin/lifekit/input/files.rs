@@ -48,7 +48,7 @@ pub(super) fn read_path<'a>(path: &Path, options: ReadOptions) -> Items<'a> {
     if let Some(file) = archive_around(path) {
         let within = path.strip_prefix(file).unwrap_or(path);
         let problem =
-            if path == file { NO_PATTERNS } else { "the archive has no such pattern file" };
+            if path == file { NONE_IN_ARCHIVE } else { "the archive has no such pattern file" };
         return or_else_fail(read_zip(file, within, options), path, problem);
     }
     if !path.is_dir() {
@@ -59,10 +59,10 @@ pub(super) fn read_path<'a>(path: &Path, options: ReadOptions) -> Items<'a> {
         );
     }
     let found = Search::of_folder(path, &options).finish(path);
-    or_else_fail(read_all(found, options), path, NO_PATTERNS)
+    or_else_fail(read_all(found, options), path, "the folder holds no pattern files")
 }
 
-const NO_PATTERNS: &str = "the folder holds no pattern files";
+const NONE_IN_ARCHIVE: &str = "the archive holds no pattern files, and lifekit runs no scripts";
 
 /// The items, or a failure if there turn out to be none.
 fn or_else_fail<'a>(mut items: Items<'a>, path: &Path, problem: &'static str) -> Items<'a> {
@@ -83,7 +83,7 @@ pub(super) fn read_stdin<'a>(options: ReadOptions) -> Items<'a> {
     };
     if is_archive {
         let items = read_archive(Ok(stdin.without_pauses()), source, "".as_ref(), options);
-        return or_else_fail(items, source, NO_PATTERNS);
+        return or_else_fail(items, source, NONE_IN_ARCHIVE);
     }
     items_of("-".into(), None, Reader::new(stdin, &options))
 }
