@@ -156,7 +156,8 @@ impl Clues {
         let start: String = line.chars().take(14).flat_map(char::to_lowercase).collect();
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| start.starts_with(prefix));
         let is_first = !std::mem::replace(&mut self.anything, true);
-        if let Some(name) = foreign_format(line, &starts, is_first) {
+        let is_open = self.sign.is_none() && !self.has_picture;
+        if let Some(name) = foreign_format(line, &starts, is_first, is_open) {
             return Err(Error::ForeignFormat(name));
         }
         let signature = [
@@ -168,11 +169,6 @@ impl Clues {
         ];
         let signature =
             signature.into_iter().find(|(text, _)| starts(&[text])).map(|(_, format)| format);
-        let is_open = self.sign.is_none() && !self.has_picture;
-        // A script often quotes pieces of RLE, and the first of them is not its pattern.
-        if is_open && is_script(line) {
-            return Err(Error::ForeignFormat("a script"));
-        }
         let is_signed = matches!(self.sign, Some(Format::Life105 | Format::Life106));
         let (sign, is_sure) = match line.strip_prefix('#') {
             _ if is_open && signature.is_some() => {
@@ -232,6 +228,7 @@ fn foreign_format(
     line: &str,
     starts: &dyn Fn(&[&str]) -> bool,
     is_first: bool,
+    is_open: bool,
 ) -> Option<&'static str> {
     let is_comment = starts(&["#", "!"]) && !starts(&["#\0", "!\0"]);
     match is_first {
@@ -241,6 +238,8 @@ fn foreign_format(
         true if !is_comment && line.trim_end_matches('\0').contains('\0') => {
             Some("binary data, or UTF-16 without a byte-order mark")
         }
+        // A script often quotes pieces of RLE, and the first of them is not its pattern.
+        _ if is_open && is_script(line) => Some("a script"),
         _ => None,
     }
 }
