@@ -6,6 +6,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::process::words::safe;
 
+/// A longer path, name or apgcode pushes its own row along, and no other.
+const WIDEST_COLUMN: usize = 64;
+
 #[derive(Clone, Copy)]
 pub struct Column {
     pub heading: &'static str,
@@ -22,10 +25,11 @@ impl Column {
     }
 }
 
-/// The widths that fit the headings and these rows.
+/// The widths that fit the headings and these rows, up to a limit.
 pub fn widths(columns: &[Column], rows: &[Vec<String>]) -> Vec<usize> {
     let widest = |(index, column): (usize, &Column)| {
-        rows.iter().map(|row| safe(&row[index]).width()).fold(column.heading.len(), usize::max)
+        let cells = rows.iter().map(|row| safe(&row[index]).width());
+        cells.fold(column.heading.len(), usize::max).min(WIDEST_COLUMN)
     };
     columns.iter().enumerate().map(widest).collect()
 }
@@ -66,4 +70,19 @@ pub fn clipped(text: String, max_width: usize) -> String {
         used < max_width
     };
     text.chars().take_while(fits).chain(['…']).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_very_long_cell_is_kept_whole_and_widens_only_its_own_row() {
+        let code = "3x".repeat(5000);
+        let rows = [["xs4_33", "first"], [&code, "second"]].map(|row| row.map(String::from).into());
+        let mut out = Vec::new();
+        write(&mut out, &[Column::text("apgcode"), Column::text("soup")], &rows, None).unwrap();
+        let expected = format!("{:64}  soup\n{:64}  first\n{code}  second\n", "apgcode", "xs4_33");
+        assert_eq!(String::from_utf8(out).unwrap(), expected);
+    }
 }

@@ -13,8 +13,6 @@ use crate::process::words::safe;
 /// A table's widths are taken from this many rows. Later rows are printed as they come.
 const ROWS_MEASURED: usize = 500;
 const WIDEST_TEXT: usize = 44;
-/// A longer path pushes its own row along, and no other.
-const WIDEST_COLUMN: usize = 64;
 
 const PLAIN: [(Column, usize); 5] = [
     (Column::text("source"), 9),
@@ -59,8 +57,7 @@ impl Rows {
         let (columns, least): (Vec<Column>, Vec<usize>) =
             PLAIN.iter().chain(identified).skip(self.layout.is_catalogue.into()).copied().unzip();
         let is_first = self.widths.is_none();
-        let mut fitting = table::widths(&columns, &self.waiting);
-        fitting.iter_mut().for_each(|width| *width = WIDEST_COLUMN.min(*width));
+        let fitting = table::widths(&columns, &self.waiting);
         let so_far = if self.layout.is_stream { least } else { fitting.clone() };
         let widths = self.widths.get_or_insert(so_far);
         widths.iter_mut().zip(fitting).for_each(|(width, fitting)| *width = fitting.max(*width));
