@@ -20,10 +20,12 @@
 
 mod analysis;
 mod catalog;
+mod decode;
 mod engine;
 mod error;
 mod format;
 mod geometry;
+mod opened;
 mod output_limit;
 mod pattern;
 mod picture;
@@ -43,6 +45,7 @@ pub use engine::{EngineKind, EngineOptions, Schedule, Universe};
 pub use error::{Error, Limit, Result, SyntaxError, Warning};
 pub use format::{Archive, Format, Limits, ReadOptions, Reader, Record, WriteOptions};
 pub use geometry::{Orientation, Rect};
+pub use opened::OpenedFiles;
 pub use pattern::{Cell, CellSet, Claims, Merge, Metadata, Pattern, Raster, Transform};
 pub use picture::{
     AgeTracker, Colouring, ContactSheet, Film, FilmOptions, Palette, Picture, PictureFormat,

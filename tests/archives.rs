@@ -95,3 +95,13 @@ fn a_damaged_or_oversized_archive_is_refused() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_way_of_packing_that_cannot_be_read_is_named() {
+    const BZIP2: u8 = 12;
+    let mut archive = zipped(&[("a.rle", "3o!")]);
+    let directory = archive.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    (archive[8], archive[directory + 10]) = (BZIP2, BZIP2);
+    let said = Sandbox::new().write("a.zip", archive).run(&["inspect", "a.zip"]).failed(1);
+    assert!(said.contains("bzip2") && !said.contains("damaged"), "{said}");
+}

@@ -454,3 +454,18 @@ fn a_soup_of_catagolue_is_a_source() {
     assert!(lifekit(&["inspect", "hashsoup:C3:k_a1"]).failed(1).contains("one of C1, C2_1"));
     assert!(lifekit(&["inspect", "hashsoup:k_a1"]).failed(1).contains("a symmetry and an id"));
 }
+
+#[test]
+fn numbered_files_sort_in_the_order_of_their_patterns() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ash.rle", format!("x = 60, y = 2\n{0}${0}!", "2o3b".repeat(12)));
+    sandbox.run(&["split", "ash.rle", "-o", "parts/"]).clean();
+    let expected: Vec<String> = (1..=12).map(|number| format!("ash-{number:02}.rle")).collect();
+    assert_eq!(sandbox.files("parts"), expected);
+}
+
+#[test]
+fn an_extension_that_is_only_read_is_called_that() {
+    let said = lifekit(&["convert", "glider", "x.mcl"]).failed(2);
+    assert!(said.contains("reads .mcl files, but does not write them"), "{said}");
+}

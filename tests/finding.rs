@@ -110,3 +110,35 @@ fn a_picture_marks_the_matches() {
     let picture = sandbox.read("marked.svg");
     assert!(picture.contains("#e0401f") && picture.contains("#8c959f"));
 }
+
+/// The pattern on a grid of 12 by 10 cells, moved by going `dx` and `dy` cells across its edges.
+fn on_grid(cells: &CellSet, grid: &str, (dx, dy): (i64, i64)) -> Pattern {
+    let across = |cell: lifekit::Cell| {
+        let (x, y) = (cell.x + dx + 6, cell.y + dy + 5);
+        let is_mirrored = grid.starts_with('K') && y.div_euclid(10) % 2 != 0;
+        let x = if is_mirrored { 11 - x } else { x };
+        (x.rem_euclid(12) - 6, y.rem_euclid(10) - 5)
+    };
+    let mut pattern =
+        Pattern::new(CellSet::from_cells(cells.cells().unwrap().map(across)).unwrap());
+    pattern.rule = lifekit::Rule::new(&format!("B3/S23:{grid}"));
+    pattern
+}
+
+#[test]
+fn a_match_may_lie_across_joined_edges() {
+    let loaf = object("loaf", 0, Orientation::Identity).cells;
+    let with_neighbour = loaf.union(&CellSet::from_cells([(4, 1)]).unwrap()).unwrap();
+    let places = (0..12).flat_map(|x| (0..10).map(move |y| (x, y)));
+    for (grid, place) in places.flat_map(|place| [("T12,10", place), ("K12*,10", place)]) {
+        let mut pattern = on_grid(&loaf, grid, place);
+        assert_eq!(after(&pattern, 1), pattern.cells, "{grid} {place:?} is no still life");
+        let (needle, touched) = (needle("loaf"), on_grid(&with_neighbour, grid, place));
+        assert_eq!(matches(&needle, &touched), [], "{grid} {place:?}");
+        let found = matches(&needle, &pattern);
+        assert_eq!(needle.cells_of(&pattern, &found).unwrap(), pattern.cells, "{grid} {place:?}");
+        let block = object("block", 0, Orientation::Identity);
+        assert_eq!(needle.replace(&mut pattern, &found, &block).unwrap().0, 1, "{grid} {place:?}");
+        assert_eq!((after(&pattern, 1), pattern.cells.population()), (pattern.cells.clone(), 4));
+    }
+}

@@ -124,7 +124,136 @@ fn coordinates_have_any_brackets_and_separator() {
     assert_gliders(&["Glider,\n,\nx,y\n1.0e+00,0\n2,1\n,\n0,2\n1,2\n2,2"], 1);
     assert!(refusal("x,y,alive\n1,0,1\n2,1,1").contains("just the two whole numbers"));
     assert!(refusal("x,y,note\n1,0,top").contains("just the two whole numbers"));
-    assert!(refusal("0,1\n1,0\n0,1").contains("--from coordinates or --from grid"));
+}
+
+fn read_as(format: Format, text: &str) -> String {
+    let mut options = ReadOptions::default();
+    options.format = Some(format);
+    let record = Reader::new(text.as_bytes(), &options).unwrap().next().unwrap().unwrap();
+    record.pattern.to_rle().unwrap().lines().last().unwrap().into()
+}
+
+#[test]
+fn where_two_readings_fit_the_error_names_the_flag_that_settles_it() {
+    for text in
+        ["0,0\n1,1", "0 0\n1 1", "[[0,0],[1,1]]", r#"{"data":["0,0","1,1"]}"#, "p = [[0,0],[1,1],]"]
+    {
+        assert!(refusal(text).contains("--from coordinates or --from grid"), "{text}");
+        assert_eq!(
+            [Format::Coordinates, Format::Grid].map(|it| read_as(it, text)),
+            ["o$bo!", "2o!"]
+        );
+    }
+    for board in ["4 4\n0 0\n1 0\n3 3", "4,9\n0,0\n1,0\n3,3", "9 4\n1 1\n2 1\n4 4"] {
+        assert!(refusal(board).contains("--from coordinates or --from board"), "{board}");
+        assert_eq!(read_as(Format::Board, board), "2o3$3bo!");
+    }
+}
+
+#[test]
+fn a_reading_that_overlooks_nothing_wins() {
+    for (text, runs) in [
+        ("[[1,1],[1,1]]", "2o$2o!"),
+        (r#"{"cells":[[1,1],[1,1]]}"#, "2o$2o!"),
+        ("0,1\n1,0\n0,1", "bo$o$bo!"),
+        ("1,2\n2,1\n1,1\n2,2", "2o$2o!"),
+        ("3 3\n1 1\n3 3", "o2$2bo!"),
+        (",1,,\n,1,1,\n,,,", "o$2o!"),
+        ("1,\n1,1", "o$2o!"),
+        ("\t1\n\t\t1\n1", "bo$2bo$o!"),
+        (r#"{"cells":[[0,0],[1,1]]}"#, "o$bo!"),
+        (r#"{"livePoints":[[0,0],[1,1]]}"#, "o$bo!"),
+        (r#"{"grid":[[0,1],[1,1]]}"#, "bo$2o!"),
+        ("x,y\n0,0\n1,1", "o$bo!"),
+        ("(0, 0)\n(1, 1)", "o$bo!"),
+    ] {
+        assert_eq!(read(text), (runs.into(), Vec::new()), "{text}");
+    }
+    assert_gliders(&["1 0\n2 1\n0 2\n1 2\n2 2\n1 0", "[[1,0],[2,1],[0,2],[1,2],[2,2],[1,0]]"], 1);
+}
+
+#[test]
+fn a_spreadsheets_error_is_no_comment() {
+    for text in
+        ["0,1,0\n#N/A,0,1\n1,1,1", "#REF!;1;0\n0;0;1", "x,y\n#WERT!,3\n5,7", "5 7\n#N/A 3\n6 9"]
+    {
+        assert!(refusal(text).contains("spreadsheet"), "{text}");
+    }
+    assert!(refusal(",#N/A,\n,,1\n1,1,1").contains("line 1"));
+    assert_gliders(&["#N GLIDER\n#NOTE 1, 2\n0,1,0\n0,0,1\n1,1,1"], 0);
+}
+
+#[test]
+fn the_names_of_columns_say_which_is_x() {
+    for names in [
+        "y_pos,x_pos",
+        "posY,posX",
+        "Row Index;Column Index",
+        "ypos\txpos",
+        "# y x",
+        "i,j",
+        "row,other",
+    ] {
+        assert_gliders(&[&format!("{names}\n0,1\n1,2\n2,0\n2,1\n2,2")], 0);
+    }
+    assert_eq!(read(r#"[{"y_pos":0,"x_pos":5},{"y_pos":0,"x_pos":6}]"#).0, "2o!");
+}
+
+#[test]
+fn a_stated_rule_is_never_ignored() {
+    let (points, rows) = (r#""cells":[[5,7]]"#, "0,1,0\n0,0,1\n1,1,1");
+    for text in [
+        format!(r#"{{"rulestring":"B36/S23",{points}}}"#),
+        format!(r#"{{"ruleName":"My favourite","rule_string":"23/36",{points}}}"#),
+        format!(r#"{{"config":{{"rules":"HighLife"}},{points}}}"#),
+        format!(r#"{{"rule":{{"birth":[3,6],"survival":[2,3]}},{points}}}"#),
+        format!(r#"{{"B":"36","S":"23",{points}}}"#),
+        format!("# rule: B36/S23\n{rows}"),
+        format!("B36/S23\n{rows}"),
+        format!("Rule,HighLife,\n{rows}"),
+        "rule = B36/S23\n5 7\n9 8".into(),
+        "# Rule B36/S23\n5 7\n9 8".into(),
+        "Rule: B36/S23\n.O.\nOOO".into(),
+        "RULE = 'B36/S23'\np = [(5, 7)]".into(),
+    ] {
+        let record = records(&text).unwrap().remove(0);
+        assert_eq!((record.pattern.rule.as_str(), record.warnings), ("B36/S23", vec![]), "{text}");
+    }
+    assert!(refusal(&format!(r#"{{"rules":[3,6],{points}}}"#)).contains("expected a rule"));
+    assert!(
+        refusal(&format!(r#"{{"rules":"Life","ruleset":"Seeds",{points}}}"#))
+            .contains("both be the rule")
+    );
+}
+
+#[test]
+fn a_list_from_a_program_opens_under_its_name() {
+    for text in [
+        "glider = [[0,1,0],[0,0,1],[1,1,1]]",
+        "# It flies.\nglider = np.array([\n  [0, 1, 0],  # top\n  [0, 0, 1],\n  [1, 1, 1],\n], dtype=int)",
+        "glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}",
+        "self.glider = [[False, True], [False, False, True], [True, True, True]]",
+        "// It flies.\nexport const glider = [{x: 1, y: 0}, {x: 2, y: 1}, {x: 0, y: 2}, {x: 1, y: 2}, {x: 2, y: 2}];",
+        "const glider = ['.O.', '..O', 'OOO'];",
+        "static int glider[3][3] = {\n{0,1,0}, /* top */\n{0,0,1},\n{1,1,1}\n};",
+        "int[][] glider = new int[][] {{0,1,0},{0,0,1},{1,1,1}};",
+        "let glider: Vec<Vec<u8>> = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1]];",
+    ] {
+        assert_gliders(&[text], 0);
+        assert_eq!(
+            text.parse::<Pattern>().unwrap().metadata.name.as_deref(),
+            Some("glider"),
+            "{text}"
+        );
+    }
+    assert_gliders(
+        &[
+            "glider = { rle = 'bo$2bo$3o!' }",
+            "glider.alive_cells = [[0,1],[1,2],[2,0],[2,1],[2,2]]",
+        ],
+        0,
+    );
+    assert!(records("glider = [[0,1,0],[0,0,alive]]").is_err());
 }
 
 #[test]
@@ -138,6 +267,11 @@ fn json_holds_points_or_a_grid() {
             r#"{"size":[3,3],"tags":["small","ship"],"grid":[[0,1,0],[0,0,1],[1,1,1]]}"#,
             r#"{"picture":[".O.","..O","OOO"]}"#,
             r####"[".#.","..#","###"]"####,
+            r#"["1,0","2,1","0,2","1,2","2,2"]"#,
+            r#"{"name":"x","seed":["1 0","2 1","0 2","1 2","2 2"]}"#,
+            r#"".O.\n..O\nOOO""#,
+            r#"{"description":"--\n--","pattern":"010\n001\n111\n"}"#,
+            r#"{"rle":"bo$2bo$3o!"}"#,
         ],
         0,
     );
@@ -239,5 +373,23 @@ fn a_file_that_golly_cannot_open_gets_a_warning() {
             "{}",
             outcome.stderr
         );
+    }
+}
+
+#[test]
+fn every_format_that_holds_notes_or_a_rule_gives_them_back() {
+    let source = "#N x\n#O Ann\n#C Rule: none\n#C precious\n#CXRLE Pos=-3,2 Gen=1\nx = 3, y = 1, rule = B036/S23:P9,9\n3o!";
+    let essence = |text: &str| {
+        let Pattern { cells, rule, generation, metadata, .. } = text.parse().unwrap();
+        (cells, rule, generation, metadata.name, metadata.author, metadata.comments)
+    };
+    for format in ["json", "cells"] {
+        let written = Sandbox::new().feed(&["convert", "-", "--to", format], source).clean();
+        assert_eq!(essence(&written), essence(source), "{written}");
+    }
+    for (rule, format) in [("HighLife", "life106"), ("HighLife", "cells"), ("My Own Rule", "cells")]
+    {
+        let written = lifekit(&["convert", "glider", "-r", rule, "--to", format]).clean();
+        assert_eq!(written.parse::<Pattern>().unwrap().rule, Rule::new(rule), "{written}");
     }
 }

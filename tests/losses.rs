@@ -47,6 +47,52 @@ fn a_source_is_not_overwritten_with_part_of_itself() {
 }
 
 #[test]
+fn a_file_that_is_read_by_any_route_is_not_overwritten() {
+    let rule = crate::rule_files::turning_into(1);
+    let files = [
+        ("pats/mine.rle", "#N mine\nx = 3, y = 1\n3o!\n"),
+        ("lib.toml", "[yours]\nrle = \"2o$2o!\"\n"),
+        ("needle.rle", "x = 3, y = 3\nbo$2bo$3o!\n"),
+        ("Mine.rule", rule.as_str()),
+        ("part.life", "#P\n***\n"),
+        ("whole.life", "#I part.life 0 0\n#I part.life 9 9\n"),
+    ];
+    for command in [
+        "convert mine block --kind still_life -o pats/mine.rle",
+        "convert mine block --kind still_life -o pats/../pats/mine.rle",
+        "run mine -g 1 --to png -o pats/mine.rle",
+        "convert yours glider --kind spaceship --library lib.toml --to rle -o lib.toml",
+        "find needle.rle gosper --replace block -o needle.rle",
+        "find block gosper --replace needle.rle -o needle.rle",
+        "convert 3o! --rule Mine --to rle -o Mine.rule",
+        "convert whole.life -o part.life",
+        "convert needle.rle --to svg -o needle.rle",
+    ] {
+        let sandbox = Sandbox::new();
+        for (name, text) in files {
+            sandbox.write(name, text);
+        }
+        let mut command_line = sandbox.command(&words(command));
+        let said = command_line.env("LIFEKIT_PATH", "pats").output().unwrap().stderr;
+        let said = String::from_utf8(said).unwrap();
+        assert!(said.contains("--force"), "{command}: {said}");
+        assert!(files.iter().all(|(name, text)| sandbox.read(name) == *text), "{command}");
+    }
+}
+
+#[test]
+fn an_append_locks_no_file_of_the_users_and_leaves_none_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&words("convert glider all.toml")).clean();
+    // Where locks are mandatory, as on Windows, a lock of any kind would keep it from being read.
+    #[cfg(unix)]
+    let _held = std::fs::File::open(sandbox.path("all.toml")).inspect(|it| it.lock().unwrap());
+    sandbox.run(&words("convert block all.toml --append")).clean();
+    assert_eq!(names(&sandbox, "all.toml"), ["Glider", "Block"]);
+    assert_eq!(sandbox.files("."), ["all.toml"]);
+}
+
+#[test]
 fn a_source_is_overwritten_with_all_of_itself_or_by_force() {
     let sandbox = Sandbox::new();
     sandbox.write("s.rle", MIXED).run(&words("convert s.rle -o s.rle --rotate 90")).clean();
@@ -153,6 +199,18 @@ mod unix {
         let status =
             command.stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap().status;
         assert!(!status.success() && sandbox.read("p.svg").contains("</svg>"));
+    }
+
+    #[test]
+    fn a_write_that_fails_leaves_the_old_file() {
+        let sandbox = Sandbox::new();
+        sandbox.write("old.rle", MIXED);
+        let script = r#"ulimit -f 1; exec "$0" convert soup:200x200 -o old.rle"#;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, crate::support::PROGRAM]).current_dir(sandbox.path("."));
+        let output = shell.output().unwrap();
+        assert!(output.status.code() == Some(1) && output.stderr.starts_with(b"error: "));
+        assert_eq!((sandbox.read("old.rle"), sandbox.files(".").len()), (MIXED.into(), 1));
     }
 
     #[test]

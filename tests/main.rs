@@ -1,14 +1,17 @@
 //! The integration tests, as one binary.
+#![expect(clippy::disallowed_methods, reason = "the tests read what the program wrote")]
 
 mod api;
 mod archives;
 mod catalogue;
 mod commands;
+mod conditions;
 #[cfg(unix)]
 mod docs;
 mod facts;
 mod families;
 mod finding;
+mod golly;
 mod hobbyists;
 mod inspect;
 mod losses;

@@ -295,7 +295,7 @@ fn where_tests_any_key() {
     assert_eq!(kept(&["census=xs4_33"]), [7]);
     assert_eq!(kept(&["heat>3.9", "speed = 'c/4 diagonal'"]), [5]);
     for (bad, said) in
-        [("perod=3", "did you mean period"), ("period", "expected a key"), ("period>x", "numbers")]
+        [("perod=3", "did you mean period"), ("period", "expected a key"), ("period>x", "a number")]
     {
         assert!(lifekit(&["inspect", "glider", "--where", bad]).failed(2).contains(said), "{bad}");
     }

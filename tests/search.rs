@@ -147,3 +147,73 @@ fn a_terminal_shows_finds_and_control_c_leaves_a_true_census() {
     let saved = stored(&terminal.sandbox, "census.json");
     assert_eq!(saved, census(&format!("--root demo --count {}", saved["soups"])));
 }
+
+#[test]
+fn a_search_does_not_go_on_under_a_rule_file_that_has_changed() {
+    let table = |births: &str| {
+        format!(
+            "@RULE Mine\n@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:permute\n{births}\
+             1,1,1,0,0,0,0,0,0,1\n1,1,1,1,0,0,0,0,0,1\nvar a={{0,1}}\nvar b=a\nvar c=a\nvar d=a\n\
+             var e=a\nvar f=a\nvar g=a\nvar h=a\n1,a,b,c,d,e,f,g,h,0\n"
+        )
+    };
+    let life = "0,1,1,1,0,0,0,0,0,1\n";
+    let sandbox = Sandbox::new();
+    let flags = "--rule Mine --root t --count 3 -o c.json";
+    search(sandbox.write("Mine.rule", table(life)), flags).clean();
+    search(sandbox.write("Mine.rule", table(&format!("# Life\n{life}"))), flags).clean();
+    let before = sandbox.read("c.json");
+    assert_eq!(stored(&sandbox, "c.json")["soups"], 6);
+    sandbox.write("Mine.rule", table(&format!("{life}0,1,1,1,1,1,1,0,0,1\n")));
+    for flags in [flags, "--count 3 -o c.json"] {
+        assert!(search(&sandbox, flags).failed(1).contains("Mine"), "{flags}");
+    }
+    assert_eq!(sandbox.read("c.json"), before);
+}
+
+#[test]
+fn a_census_of_any_name_is_overwritten_only_by_force() {
+    let sandbox = Sandbox::new();
+    search(&sandbox, "--root t --count 3 -o week").clean();
+    let census = sandbox.read("week");
+    for command in ["convert glider --to rle -o week", "run glider -g 1 --to rle -o week"] {
+        let said = sandbox.run(&Vec::from_iter(command.split(' '))).failed(1);
+        assert!(said.contains("census") && sandbox.read("week") == census, "{said}");
+    }
+    sandbox.run(&["convert", "glider", "--to", "rle", "-o", "week", "--force"]).clean();
+    assert!(sandbox.read("week").ends_with("!\n"));
+}
+
+/// Starts a search without end from a shell that has run `prelude`, and sends it these signals.
+#[cfg(target_os = "linux")]
+fn signalled(prelude: &str, signals: &str) -> (Option<i32>, Value) {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    let sandbox = Sandbox::new();
+    let script = format!(r#"{prelude} exec "$0" search --root t -o c.json"#);
+    let mut command = Command::new("sh");
+    command.args(["-c", &script, crate::support::PROGRAM]).current_dir(sandbox.path("."));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let id = child.id();
+    while std::fs::read_dir(format!("/proc/{id}/task")).unwrap().count() < 2 {
+        std::thread::yield_now();
+    }
+    let kills = format!("for it in {signals}; do kill -$it {id}; sleep 0.001; done");
+    Command::new("sh").args(["-c", &kills]).status().unwrap();
+    let status = child.wait().unwrap();
+    (status.code().or(status.signal().map(|it| 128 + it)), stored(&sandbox, "c.json"))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_search_saves_however_often_it_is_asked_to_end() {
+    let (status, saved) = signalled("", "TERM TERM TERM");
+    assert_eq!((status, &saved["version"]), (Some(143), &json!(1)));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_that_the_parent_ignores_stays_ignored() {
+    assert_eq!(signalled("trap '' INT;", "INT INT TERM").0, Some(143));
+}

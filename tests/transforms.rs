@@ -272,3 +272,11 @@ fn diff_draws_each_side_in_its_own_colour() {
     assert_eq!(outcome.status, Some(1));
     insta::assert_snapshot!(sandbox.read("x.svg"));
 }
+
+#[test]
+fn any_multiple_of_a_quarter_turn_is_a_rotation() {
+    let turned = |degrees| lifekit(&["convert", "r-pentomino", "--rotate", degrees]).clean();
+    assert_eq!(turned("0"), lifekit(&["convert", "r-pentomino"]).clean());
+    assert_eq!([turned("-90"), turned("-180"), turned("360")], ["270", "180", "0"].map(turned));
+    lifekit(&["convert", "r-pentomino", "--rotate", "45"]).failed(2);
+}

@@ -17,6 +17,9 @@ pub enum Growth {
 }
 
 impl Growth {
+    pub(crate) const ALL: [Growth; 5] =
+        [Growth::Steady, Growth::Shrinking, Growth::Linear, Growth::Quadratic, Growth::Irregular];
+
     /// Classifies by the peak populations in the last three doublings of time. From one doubling to
     /// the next, the gain doubles under linear growth and quadruples under quadratic growth.
     pub(super) fn of(populations: &[(u64, u128)]) -> Option<Growth> {

@@ -8,7 +8,7 @@ use super::kind::Kind;
 use super::mechanism::Snapshot;
 use super::parts;
 use super::runner::{DEFAULT_BUDGET, Frame, Runner, shared};
-use super::search::Search;
+use super::search::{DEFAULT_GENERATIONS, Search};
 use crate::engine::EngineOptions;
 use crate::error::{Error, Limit, Result};
 use crate::pattern::Pattern;
@@ -88,21 +88,31 @@ pub(super) fn look(
     };
     runner.set_budget(None);
     let searched = runner.searched.get();
-    // Its parts are searched by the default rules, which a stated horizon would not allow for.
-    let may_come_apart = max_generations.is_none() && !runner.is_bounded() && !ran_out_of_memory;
     let identity = match verdict {
         Some(verdict) => Some(search.describe(verdict)?),
-        None if may_come_apart => {
-            let population = start.cells.population().min(MOST_CELLS_ALLOWED_FOR) as u64;
-            let budget = DEFAULT_BUDGET + population * parts::WORK_A_CELL;
-            let by_parts = || parts::identity_by_parts(runner, &start, budget);
-            runner.within(budget + DEFAULT_BUDGET, by_parts)?.flatten()
-        }
-        None => None,
+        None if runner.is_bounded() || ran_out_of_memory => None,
+        None => by_parts(runner, &start, max_generations)?,
     };
     let growth = Growth::of(&search.populations);
     let identity =
         identity.unwrap_or(Identity { growth, ran_out_of_memory, ..Identity::new(Kind::Unknown) });
     let origin = (identity.kind == Kind::Ash).then(|| Snapshot(runner.pattern(&start)));
     Ok(Identity { searched, populations: search.populations, origin, ..identity })
+}
+
+/// What a pattern is whose search as a whole has just ended without a verdict.
+fn by_parts(
+    runner: &Runner,
+    start: &Frame,
+    max_generations: Option<u64>,
+) -> Result<Option<Identity>> {
+    let population = start.cells.population().min(MOST_CELLS_ALLOWED_FOR) as u64;
+    let mut budget = DEFAULT_BUDGET + population * parts::WORK_A_CELL;
+    // Whoever asks for a short look must not wait seconds for the parts of a large soup.
+    if max_generations.is_some_and(|horizon| horizon < DEFAULT_GENERATIONS) {
+        budget = budget.min(runner.work().saturating_mul(8).max(DEFAULT_BUDGET / 16));
+    }
+    let whole = if max_generations.is_some() { u64::MAX } else { budget + DEFAULT_BUDGET };
+    let judge = || parts::identity_by_parts(runner, start, budget, max_generations);
+    Ok(runner.within(whole, judge)?.flatten())
 }

@@ -2,7 +2,8 @@
 //!
 //! Cells belong together if they are within the rule's range of each other, in one generation or
 //! from one to the next. A group that comes within twice the range of others is stepped alone. If
-//! it then differs, it needs them, and joins them.
+//! it then differs, it needs them, and joins them. A dying cell is within range of nothing: it
+//! belongs with the live cell that it was.
 
 use foldhash::HashMap;
 
@@ -37,10 +38,29 @@ impl<'a> Lineage<'a> {
         time: u64,
         groups: &mut Groups,
     ) -> Result<Labelled> {
-        self.runner.spend_on(next, 200)?;
-        let next = descendants(now, spans(next)?, self.runner.range, groups);
+        let next = self.trace(now, next, groups)?;
         self.join_the_needy(now, &next, time, groups)?;
         Ok(next)
+    }
+
+    /// As [`Lineage::follow`], but it joins only what is within range, and steps no group alone.
+    pub(super) fn trace(
+        &self,
+        now: &Labelled,
+        next: &CellSet,
+        groups: &mut Groups,
+    ) -> Result<Labelled> {
+        self.runner.spend_on(next, 200)?;
+        let is_dying = |span: &Span| self.runner.rule.is_dying(span.state);
+        let (dying, live): (Vec<Span>, Vec<Span>) = spans(next)?.into_iter().partition(is_dying);
+        let parents = now.iter().copied().filter(|(span, _)| !is_dying(span));
+        let mut children = descendants(parents, live, self.runner.range, groups);
+        children.extend(dying.into_iter().filter_map(|span| {
+            let earlier = now.partition_point(|(it, _)| (it.y, it.right) < (span.y, span.left));
+            Some((span, now.get(earlier)?.1))
+        }));
+        children.sort_unstable();
+        Ok(children)
     }
 
     fn join_the_needy(
@@ -87,8 +107,13 @@ impl<'a> Lineage<'a> {
 }
 
 /// Labels the spans of the next phase after their parents, and joins all that are within range.
-fn descendants(now: &Labelled, next: Vec<Span>, range: u64, groups: &mut Groups) -> Labelled {
-    let parents = now.iter().map(|&(span, label)| (span, Some(label)));
+fn descendants(
+    now: impl Iterator<Item = (Span, usize)>,
+    next: Vec<Span>,
+    range: u64,
+    groups: &mut Groups,
+) -> Labelled {
+    let parents = now.map(|(span, label)| (span, Some(label)));
     let mut both: Vec<_> = parents.chain(next.into_iter().map(|span| (span, None))).collect();
     both.sort_unstable();
     let all: Vec<Span> = both.iter().map(|&(span, _)| span).collect();
@@ -100,7 +125,6 @@ fn descendants(now: &Labelled, next: Vec<Span>, range: u64, groups: &mut Groups)
         children
             .extend(family.iter().filter(|(_, own)| own.is_none()).map(|&(span, _)| (span, label)));
     }
-    children.sort_unstable();
     children
 }
 

@@ -35,6 +35,7 @@ mod phase;
 mod quick_census;
 mod runner;
 mod search;
+mod settling;
 mod shape;
 mod speed;
 mod stretch;

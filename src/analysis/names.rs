@@ -6,7 +6,9 @@ use super::find::Needle;
 use super::identify::{IdentifyOptions, identify};
 use super::identity::Identity;
 use super::object::{Object, ObjectId};
+use crate::catalog::Catalog;
 use crate::engine::{EngineOptions, Universe};
+use crate::error::Result;
 use crate::format::{ReadOptions, Reader, apgcode};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -91,6 +93,12 @@ impl<'a> Names<'a> {
         let pattern = Reader::new(code.as_bytes(), &options).ok()?.next()?.ok()?.pattern;
         let (period, engine) = (apgcode::period(code)?, EngineOptions::default());
         self.of(&Object::with_period_dividing(&pattern, period, &engine).ok()??)
+    }
+
+    /// The pattern that goes by a name or an alias.
+    pub(crate) fn find(&self, name: &str) -> Result<&'a Pattern> {
+        let catalog: Catalog = self.entries.iter().map(|entry| entry.pattern.clone()).collect();
+        Ok(self.entries[catalog.position(name)?].pattern)
     }
 
     /// What to call an object: its name, or else its apgcode, or at least its kind and size.

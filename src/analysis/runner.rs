@@ -86,7 +86,7 @@ impl<'a> Runner<'a> {
 
     /// The same runner without the edges of its grid.
     pub(super) fn unbounded(&self) -> Self {
-        Runner { rule: self.rule.unbounded(), ..self.clone() }
+        Runner { rule: self.rule.without_edges(), ..self.clone() }
     }
 
     /// The same runner for another analysis, with no work done.

@@ -22,6 +22,7 @@ use super::kind::Kind;
 use super::mechanism::{Mechanism, Snapshot};
 use super::object::{Object, census};
 use super::runner::{Frame, Runner};
+use super::settling::{first_frame, frame_at};
 use super::shape::fingerprint;
 use super::stretch::Stretcher;
 use crate::error::Result;
@@ -239,25 +240,21 @@ impl<'a> Search<'a> {
 
     fn describe_fate(&mut self, fate: &Fate) -> Result<Identity> {
         let runner = self.runner;
+        let settles_at = fate.settles_at(runner, &mut self.decomposer, &self.milestones)?;
         let Some(source) = &fate.source else {
-            let found = fate.fleets[0].cycle.start.time;
-            let start =
-                first_frame(runner, &self.milestones, found, |at| fate.describes(runner, at))?;
+            let start = frame_at(runner, &self.milestones, settles_at)?;
             let cycles = fate.fleets.iter().map(|fleet| &fleet.cycle);
             return Ok(Identity {
-                settles_at: Some(start.time),
+                settles_at: Some(settles_at),
                 final_population: Some(runner.population(&start.cells)?),
                 census: census::of_all(runner, cycles)?.unwrap_or_default(),
                 ..Identity::new(Kind::Ash)
             });
         };
         let core = &source.core.cycle;
-        let start = first_frame(runner, &self.milestones, core.start.time, |frame| {
-            source.runs_in(runner, &mut self.decomposer, frame)
-        })?;
         let products = source.products.iter().map(|fleet| &fleet.cycle);
         Ok(Identity {
-            settles_at: Some(start.time),
+            settles_at: Some(settles_at),
             period: Some(core.period),
             displacement: Some(core.shift),
             emits: census::of_all(runner, products)?.unwrap_or_default(),
@@ -271,32 +268,6 @@ impl<'a> Search<'a> {
             ..Identity::new(if core.shift == (0, 0) { Kind::Gun } else { Kind::Puffer })
         })
     }
-}
-
-/// The frame from which on something holds that is known to at the time `known`, by bisection.
-fn first_frame(
-    runner: &Runner,
-    milestones: &[Frame],
-    known: u64,
-    mut holds: impl FnMut(&Frame) -> Result<bool>,
-) -> Result<Frame> {
-    let mut before = milestones[0].clone();
-    if holds(&before)? {
-        return Ok(before);
-    }
-    let mut after = known;
-    for milestone in milestones[1..].iter().rev().filter(|milestone| milestone.time < known) {
-        if !holds(milestone)? {
-            before = milestone.clone();
-            break;
-        }
-        after = milestone.time;
-    }
-    while after - before.time > 1 {
-        let middle = runner.evolve(&before, before.time.midpoint(after))?;
-        if holds(&middle)? { after = middle.time } else { before = middle }
-    }
-    runner.evolve(&before, after)
 }
 
 /// The times to look at in the round that starts at `begin`.

@@ -47,17 +47,33 @@ pub(super) fn differences<'a>(
     a: &'a CellSet,
     b: &'a CellSet,
 ) -> Result<impl Iterator<Item = Strip> + 'a> {
+    combined(a, b, |ours, theirs| ours ^ theirs)
+}
+
+/// The cells of `a` that `b` does not have in the same state.
+pub(super) fn lacking_from(a: &CellSet, b: &CellSet) -> Result<CellSet> {
+    let mut rows = RowsBuilder::unlimited();
+    combined(a, b, |ours, theirs| ours & !theirs)?.try_for_each(|strip| rows.push(strip))?;
+    Ok(rows.finish()?.into())
+}
+
+/// What `combine` makes of the bits of the two sets, for each state.
+fn combined<'a>(
+    a: &'a CellSet,
+    b: &'a CellSet,
+    combine: impl Fn(u64, u64) -> u64 + 'a,
+) -> Result<impl Iterator<Item = Strip> + 'a> {
     let [mut a, mut b] = [a.rows()?, b.rows()?].map(|rows| rows.strips().iter().peekable());
     let key = |strip: &Strip| (strip.y, strip.x, strip.state);
-    let merged = std::iter::from_fn(move || match (a.peek(), b.peek()) {
-        (Some(&&ours), Some(&theirs)) => match key(&ours).cmp(&key(theirs)) {
-            Ordering::Less => a.next().copied(),
-            Ordering::Greater => b.next().copied(),
-            Ordering::Equal => {
-                a.next().and(b.next()).map(|_| Strip { bits: ours.bits ^ theirs.bits, ..ours })
-            }
-        },
-        _ => a.next().or_else(|| b.next()).copied(),
+    let merged = std::iter::from_fn(move || {
+        let order = match (a.peek(), b.peek()) {
+            (Some(ours), Some(theirs)) => key(ours).cmp(&key(theirs)),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        let (ours, theirs) = (a.next_if(|_| order.is_le()), b.next_if(|_| order.is_ge()));
+        let bits = |strip: Option<&Strip>| strip.map_or(0, |strip| strip.bits);
+        Some(Strip { bits: combine(bits(ours), bits(theirs)), ..*ours.or(theirs)? })
     });
     Ok(merged.filter(|strip| strip.bits != 0))
 }

@@ -53,23 +53,31 @@ impl Speed {
         self.period
     }
 
-    /// Whether `text` is this speed, perhaps not in lowest terms or without its direction.
-    pub(super) fn is_spelt(self, text: &str) -> bool {
-        let matches = || {
+    /// The speeds that a text can mean. It need not be in lowest terms, and without its direction
+    /// `c/4` is both an orthogonal and a diagonal speed.
+    pub(crate) fn spelt(text: &str) -> Vec<Speed> {
+        let speeds = || {
             let text = text.to_lowercase().replace(' ', "");
             let (cells, rest) = text.split_once('c')?;
             let digits = rest.trim_end_matches(char::is_alphabetic);
             let number = |text: &str| if text.is_empty() { Some(1) } else { text.parse().ok() };
-            let period: u32 = number(digits.strip_prefix('/').unwrap_or(digits))?;
-            let shift = match cells.trim_matches(['(', ')']).split_once(',') {
-                Some((dx, dy)) => (number(dx)?, number(dy)?),
-                None => (number(cells)?, if self.minor == 0 { 0 } else { number(cells)? }),
+            let period: u32 =
+                number(digits.strip_prefix('/').unwrap_or(digits)).filter(|&it| it > 0)?;
+            let shifts = match cells.trim_matches(['(', ')']).split_once(',') {
+                Some((dx, dy)) => vec![(number(dx)?, number(dy)?)],
+                None => vec![(number(cells)?, 0), (number(cells)?, number(cells)?)],
             };
-            let shift = (shift.0.into(), shift.1.into());
-            let is_same = period > 0 && Speed::of(shift, period.into())? == self;
-            Some(is_same && self.direction().starts_with(&rest[digits.len()..]))
+            let speeds = shifts
+                .into_iter()
+                .filter_map(|(dx, dy)| Speed::of((dx.into(), dy.into()), period.into()));
+            Some(speeds.filter(|it| it.direction().starts_with(&rest[digits.len()..])).collect())
         };
-        matches() == Some(true)
+        speeds().unwrap_or_default()
+    }
+
+    /// Whether `text` can mean this speed.
+    pub(super) fn is_spelt(self, text: &str) -> bool {
+        Speed::spelt(text).contains(&self)
     }
 
     /// `orthogonal`, `diagonal` or `oblique`.

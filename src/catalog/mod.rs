@@ -140,7 +140,7 @@ fn keys(pattern: &Pattern) -> impl Iterator<Item = String> {
 }
 
 /// A name without what does not count in it.
-fn key(name: &str) -> String {
+pub(crate) fn key(name: &str) -> String {
     let lower = name.to_lowercase();
     let stem = match Format::from_path(&lower) {
         Some(_) => lower.trim_end_matches(".gz").rsplit_once('.').map_or(&*lower, |(stem, _)| stem),

@@ -29,6 +29,7 @@ impl Dish {
     pub(crate) fn new(rule: &Rule, max_memory: Option<u64>) -> Result<Dish> {
         let setup = Setup {
             grid: None,
+            is_upside_down: rule.is_upside_down(0, 0),
             threads: Some(NonZeroUsize::MIN),
             is_repeatable: true,
             max_memory: MemoryCap::new(max_memory),

@@ -41,6 +41,8 @@ impl fmt::Display for EngineKind {
 #[derive(Clone, Copy)]
 pub(super) struct Setup {
     pub grid: Option<Grid>,
+    /// Whether the cell at the origin is a triangle that is upside down.
+    pub is_upside_down: bool,
     pub threads: Option<NonZeroUsize>,
     /// Whether the work must come out the same with any number of threads.
     pub is_repeatable: bool,

@@ -93,7 +93,7 @@ impl Sparse {
                 for (is_flipped, dy) in [(false, dy), (true, -dy)] {
                     let place = on_grid(x - dx, y - dy);
                     if let Some(place) =
-                        place.filter(|&(x, y)| range.shape.is_flipped_at(x, y) == is_flipped)
+                        place.filter(|&(x, y)| self.rule.is_upside_down(x, y) == is_flipped)
                     {
                         *counts.entry(place).or_default() += weight * own_weight;
                     }

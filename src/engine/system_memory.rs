@@ -9,7 +9,9 @@ pub(super) fn memory() -> Option<u64> {
 
 #[cfg(target_os = "linux")]
 pub(super) fn memory() -> Option<u64> {
-    least_limit(|path| std::fs::read_to_string(path).ok())
+    least_limit(|path| {
+        std::io::read_to_string(crate::OpenedFiles::default().open(path.as_ref()).ok()?).ok()
+    })
 }
 
 /// The least of the machine's memory, `ulimit`, and the limits of the process's cgroup and those

@@ -104,6 +104,7 @@ impl Universe {
         let max_memory = MemoryCap::new(options.max_memory);
         let setup = Setup {
             grid: rule.grid().copied(),
+            is_upside_down: rule.is_upside_down(0, 0),
             threads: options.threads,
             is_repeatable,
             max_memory,

@@ -58,7 +58,7 @@ pub(super) fn is_cellless(code: &str) -> bool {
     cellless(code).is_ok()
 }
 
-pub(super) fn resembles(line: &str) -> bool {
+pub(crate) fn resembles(line: &str) -> bool {
     prefix(line).is_ok() || is_cellless(line)
 }
 

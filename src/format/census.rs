@@ -34,7 +34,7 @@ impl Objects {
         let (mut codes, cellless): (Vec<_>, Vec<_>) =
             self.census.iter().partition(|(code, _)| !apgcode::is_cellless(code));
         codes.sort_by_key(|(_, count)| Reverse(*count));
-        let rule = options.look_up(&Rule::new(&self.rule), None);
+        let rule = options.look_up(&Rule::new(&self.rule));
         let options = ReadOptions { rule: Some(rule), ..options.clone() };
         let mut records: Vec<_> =
             codes.iter().map(|(code, count)| self.record(code, **count, &options)).collect();

@@ -15,12 +15,18 @@ use nom::number::complete::recognize_float;
 use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
+use super::grid;
+use super::kind::Format;
 use super::life105::Header;
-use super::notes::{MOST_HEADINGS, fields, sizes, skipped_title};
+use super::notes::{
+    MOST_HEADINGS, fields, refuse_error_value, rule_stated_in, sizes, skipped_title,
+};
 use super::options::ReadOptions;
+use super::reading::{Axis, Reading, choose, has_repeats, repeated_points};
 use super::record::Record;
 use super::text::{Held, Line, Lines};
 use crate::error::{Result, Warning};
+use crate::pattern::CellSet;
 use crate::pattern::rows::RowsBuilder;
 
 type Pair = (i64, i64);
@@ -61,27 +67,31 @@ pub(super) fn pairs(line: &str) -> Option<Vec<Pair>> {
     parsed.ok().map(|(_, pairs)| pairs).or_else(|| line.chars().all(is_punctuation).then(Vec::new))
 }
 
-/// Whether the first two columns are called x and y.
+/// Whether the first two columns are named after the axes.
 pub(super) fn names_axes(line: &str) -> bool {
-    fields(line).take(2).map(str::to_lowercase).eq(["x", "y"])
+    let mut axes = fields(line).filter(|name| !name.is_empty()).map(Axis::named);
+    matches!((axes.next(), axes.next()), (Some(Some(first)), Some(Some(second))) if first != second)
 }
 
-/// Whether column names put the row first, if the line is the names of two columns.
-fn is_row_first(line: &str) -> Option<bool> {
-    let names: Vec<String> =
-        fields(line).filter(|name| !name.is_empty()).take(3).map(str::to_lowercase).collect();
-    let is_name = |name: &String| name.starts_with(char::is_alphabetic) && !name.contains(' ');
-    let is_row = |name: &str| ["y", "row", "r"].contains(&name);
-    let is_axis =
-        |name: &String| is_row(name) || ["x", "col", "column", "c"].contains(&name.as_str());
+/// Which coordinate comes first, if the line is the names of two columns.
+fn first_axis(line: &str) -> Option<Axis> {
+    let line = line.trim_matches(['(', ')', '[', ']']);
+    let names: Vec<&str> = fields(line).filter(|name| !name.is_empty()).take(3).collect();
+    let [first, second] = names[..] else { return None };
+    let is_name = |name: &str| name.starts_with(char::is_alphabetic) && !name.contains(' ');
     // Two words with only a blank between them are more likely a title.
-    let is_table = line.contains([',', ';', '\t', '|']) || names.iter().all(is_axis);
-    (names.len() == 2 && names.iter().all(is_name) && is_table).then(|| is_row(&names[0]))
+    let is_table = line.contains([',', ';', '\t', '|']) && is_name(first) && is_name(second);
+    match (Axis::named(first), Axis::named(second)) {
+        (Some(first), Some(second)) if first != second => Some(first),
+        (Some(Axis::Y), None) | (None, Some(Axis::X)) if is_table => Some(Axis::Y),
+        _ => is_table.then_some(Axis::X),
+    }
 }
 
 /// Whether a line of a table has a number in one of its first two columns, as a pair with a fault has.
 fn resembles_pair(line: &str) -> bool {
     line.contains([',', ';', '\t'])
+        && rule_stated_in(line).is_none()
         && fields(line).take(2).any(|field| field.parse::<f64>().is_ok())
 }
 
@@ -101,27 +111,78 @@ fn headings<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     }
 }
 
-/// The pairs in these lines, if below some headings they are nothing else.
-pub(super) fn all_pairs(lines: &[&str]) -> Option<Vec<Pair>> {
-    let list = &lines[headings(lines.iter().copied())..];
-    let all = list.iter().map(|line| pairs(line)).collect::<Option<Vec<_>>>()?.concat();
-    (!all.is_empty()).then_some(all)
+/// How to read lines that could be a list. It is `None` if they could not. `is_named_a_list` says that
+/// the file's extension is that of one.
+pub(super) fn or_grid(sample: &[Held], is_named_a_list: bool) -> Result<Option<Reading>> {
+    let contents = sample.iter().map(|held| Line::of(held).content());
+    let (comments, lines): (Vec<&str>, Vec<&str>) =
+        contents.filter(|line| !line.is_empty()).partition(|line| line.starts_with(['#', '!']));
+    let lists = readings(&lines);
+    let Some(&list) = lists.first() else { return Ok(None) };
+    let headings =
+        lines.iter().copied().take(MOST_HEADINGS).chain(comments.iter().map(|it| &it[1..]));
+    if headings.into_iter().any(names_axes) {
+        return Ok(Some(list));
+    }
+    // People write points as tuples, and rows in square brackets.
+    let is_plain_list =
+        list.flaws == 0 && (is_named_a_list || lines.iter().any(|line| line.contains('(')));
+    choose(lists.into_iter().chain(grid::reading(sample).filter(|_| !is_plain_list)))
 }
 
-pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
+/// The ways to take these lines as a list, if below some headings they are nothing but pairs.
+fn readings(lines: &[&str]) -> Vec<Reading> {
+    let (above, list) = lines.split_at(headings(lines.iter().copied()));
+    let rows = list.iter().map(|line| pairs(line)).collect::<Option<Vec<_>>>();
+    let all = rows.unwrap_or_default().concat();
+    let Some((&(width, height), cells)) = all.split_first() else { return Vec::new() };
+    let drops_a_row = above.iter().any(|line| match sizes(line) {
+        // A lone 1 is more likely a row of a spreadsheet whose other cells are blank.
+        Some(numbers) => numbers == [1],
+        None => {
+            first_axis(line).is_none() && pairs(line).is_none() && rule_stated_in(line).is_none()
+        }
+    });
+    let mut readings = vec![Reading::new(Format::Coordinates, [drops_a_row, has_repeats(&all)])];
+
+    // Cells are counted from 0 or from 1, and a size may give the rows first.
+    let least = cells.iter().map(|&(x, y)| x.min(y)).min().filter(|&least| least >= 0);
+    let is_within = |(width, height): Pair| {
+        least.is_some_and(|least| {
+            cells.iter().all(|&(x, y)| x - least.min(1) < width && y - least.min(1) < height)
+        })
+    };
+    let may_be_size = sizes(list[0]).is_some()
+        && above.iter().all(|line| sizes(line).is_none() && first_axis(line).is_none());
+    if may_be_size
+        && width.max(height) > 1
+        && (is_within((width, height)) || is_within((height, width)))
+    {
+        readings.push(Reading::new(Format::Board, [drops_a_row, has_repeats(cells)]));
+    }
+    readings
+}
+
+/// `has_size` says that the first pair is the size of a board, and no cell.
+pub(super) fn read(lines: &mut Lines, options: &ReadOptions, has_size: bool) -> Result<Record> {
     let (mut header, mut first) = (Header::default(), Vec::<Held>::new());
     while first.len() < MOST_HEADINGS && next_content(lines, &mut header)?.is_some() {
         first.push(lines.take());
     }
     let list = first.split_off(headings(first.iter().map(|held| Line::of(held).content())));
     lines.put_back(list);
-    let (mut swaps, mut counts) = (false, Vec::new());
+    // NumPy writes the names of the columns as a comment.
+    let comments = &header.notes.metadata.comments;
+    let mut axis = comments.iter().filter(|it| names_axes(it)).find_map(|it| first_axis(it));
+    let (mut counts, mut is_size_next) = (Vec::new(), has_size);
     for line in first.iter().map(Line::of) {
-        match (sizes(line.content()), is_row_first(line.content())) {
+        match (sizes(line.content()), first_axis(line.content())) {
             (Some(numbers), _) => {
+                is_size_next &= numbers.len() == 1;
                 counts.extend((numbers.len() == 1).then(|| (line.number, numbers[0])))
             }
-            (_, Some(is_row_first)) => swaps = is_row_first,
+            _ if header.notes.stated_rule(line.content()) => {}
+            (_, named @ Some(_)) => axis = named,
             _ if pairs(line.content()).is_some() => {}
             _ if header.warnings.is_empty() => header.warnings.push(skipped_title(line.number)),
             _ => {}
@@ -137,7 +198,10 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
             )
         };
         for (first, second) in pairs(line.content()).ok_or_else(expected)? {
-            let (x, y) = if swaps { (second, first) } else { (first, second) };
+            if std::mem::take(&mut is_size_next) {
+                continue;
+            }
+            let (x, y) = if axis == Some(Axis::Y) { (second, first) } else { (first, second) };
             rows.push_cell(x, y, 1)?;
             (listed, greatest) = (listed + 1, greatest.max(x).max(y));
         }
@@ -150,13 +214,17 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
         let message = format!("this line says {count}, but {listed} pairs follow it");
         header.warnings.push(Warning::at(line, message));
     }
-    header.into_record(rows.finish()?.into())
+    let cells: CellSet = rows.finish()?.into();
+    header.warnings.extend(repeated_points(listed, cells.population()));
+    header.into_record(cells)
 }
 
 /// The next line that is neither blank nor a comment.
 fn next_content<'a>(lines: &'a mut Lines, header: &mut Header) -> Result<Option<Line<'a>>> {
     while let Some(line) = lines.next()? {
+        refuse_error_value(line)?;
         match line.content().split_at_checked(1) {
+            Some(("#" | "!", text)) if header.notes.stated_rule(text) => {}
             Some(("#", text)) => header.take(line, text)?,
             Some(("!", text)) => header.notes.labelled(text)?,
             _ if line.content().is_empty() => {}

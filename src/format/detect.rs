@@ -21,12 +21,15 @@ const GRACE_LINES: usize = 200;
 /// Looks ahead as far as it must, and leaves the lines to be read again. A title above a
 /// format's signature is dropped, with a warning.
 pub(super) fn detect(lines: &mut Lines, hint: Option<Format>) -> Result<(Format, Option<Warning>)> {
-    let (clues, mut seen) = look_ahead(lines)?;
+    let (clues, mut seen) = look_ahead(lines, hint)?;
     let bare = |(number, text): &Held| (*number, unquoted(text).into_owned());
     let sample: Vec<Held> = seen.iter().take_while(|_| clues.sign.is_none()).map(bare).collect();
     let format = choose(&clues, &sample, hint)?;
-    let is_title =
-        |held: &mut Held| !Line::of(held).content().starts_with('#') && !held.1.trim().is_empty();
+    let is_title = |held: &mut Held| {
+        let line = Line::of(held).content();
+        let is_comment = line.starts_with('#') || format == Format::Json && json::is_remark(line);
+        !is_comment && !line.is_empty()
+    };
     let titles: Vec<Held> = seen.extract_if(..clues.signature_at, is_title).collect();
     lines.put_back(seen);
     Ok((format, titles.first().map(|&(number, _)| skipped_title(number))))
@@ -49,16 +52,22 @@ fn choose(clues: &Clues, sample: &[Held], hint: Option<Format>) -> Result<Format
         Format::Toml
     } else if is_plaintext(&body) && !clues.hash_rows {
         picture
-    } else if let Some(pairs) = coordinates::all_pairs(&body) {
-        refuse_if_two_columns_of_a_grid(pairs)?;
-        if all(life106::is_pair) { Format::Life106 } else { Format::Coordinates }
+    } else if let Some(reading) = coordinates::or_grid(sample, hint == Some(Format::Life105))? {
+        let has_comments =
+            sample.iter().any(|held| Line::of(held).content().starts_with(['#', '!']));
+        let is_bare = reading.flaws == 0 && !has_comments && all(life106::is_pair);
+        if reading.format == Format::Coordinates && is_bare {
+            Format::Life106
+        } else {
+            reading.format
+        }
     } else if all(dblife::is_row)
         && body.iter().any(|row| dblife::has_count(row))
         && body.iter().any(|row| row.contains(['O', '*']))
     {
         Format::Dblife
     } else if !(all(rle::is_only_runs) && (body.len() == 1 || hint == Some(Format::Rle)))
-        && grid::resembles(sample)
+        && grid::reading(sample).is_some()
     {
         Format::Grid
     } else {
@@ -99,20 +108,17 @@ fn is_plaintext(body: &[&str]) -> bool {
     !rows.is_empty() && rows.iter().all(|row| plaintext::is_row(row)) && !has_separators
 }
 
-/// A list would not give a cell twice, but a grid of two columns would.
-fn refuse_if_two_columns_of_a_grid(pairs: Vec<(i64, i64)>) -> Result<()> {
-    let are_bits = pairs.iter().all(|&(x, y)| (0..=1).contains(&x) && (0..=1).contains(&y));
-    if are_bits && (1..pairs.len()).any(|index| pairs[..index].contains(&pairs[index])) {
-        return Err(Error::Invalid(
-            "this could be a list of x and y, or a grid of two columns; --from coordinates or --from grid settles it".into(),
-        ));
-    }
-    Ok(())
+/// Whether the text starts as JSON does, or as a list in a program. It leaves the lines to be read again.
+pub(super) fn is_json(lines: &mut Lines) -> Result<bool> {
+    let (clues, seen) = look_ahead(lines, None)?;
+    lines.put_back(seen);
+    Ok(clues.sign == Some(Format::Json))
 }
 
 /// Reads until a line is a sure sign of its format, or it has seen enough of text without one.
-fn look_ahead(lines: &mut Lines) -> Result<(Clues, Vec<Held>)> {
-    let (mut clues, mut seen, mut grace) = (Clues::default(), Vec::new(), GRACE_LINES);
+fn look_ahead(lines: &mut Lines, hint: Option<Format>) -> Result<(Clues, Vec<Held>)> {
+    let mut clues = Clues { is_named_toml: hint == Some(Format::Toml), ..Clues::default() };
+    let (mut seen, mut grace) = (Vec::new(), GRACE_LINES);
     lines.verbatim = true;
     while !clues.is_sure && seen.len() < MOST_LINES && grace > 0 {
         // Once there is something to go by, a live stream is not waited for.
@@ -142,6 +148,7 @@ struct Clues {
     plaintext_comment: bool,
     block_position: bool,
     table_header: bool,
+    is_named_toml: bool,
     /// A row with live and dead cells as plaintext has them.
     has_picture: bool,
     /// A line of `#` and `.`, which is a row rather than a comment.
@@ -198,6 +205,10 @@ impl Clues {
             }
             None if !is_open => return Ok(()),
             None if is_first && json::starts(line) => (Some(Format::Json), true),
+            None if !self.table_header && !self.is_named_toml && json::is_assignment(line) => {
+                self.signature_at = index;
+                (Some(Format::Json), true)
+            }
             None if self.is_toml(line) => (Some(Format::Toml), true),
             None if dblife::is_cursor_command(line) => (Some(Format::Dblife), true),
             None if apgcode::resembles(line) => (Some(Format::Apgcode), self.plaintext_comment),

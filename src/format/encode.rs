@@ -40,11 +40,14 @@ impl Encoder {
             Format::Life106 => life106::write(out, &living(pattern)?, options),
             Format::Apgcode => apgcode::write(out, pattern),
             Format::Json => json::write(out, pattern, options),
-            Format::Grid | Format::Coordinates | Format::Dblife | Format::Xlife | Format::Mcell => {
-                Err(Error::Invalid(format!(
-                    "lifekit reads the {format} format, but does not write it"
-                )))
-            }
+            Format::Grid
+            | Format::Coordinates
+            | Format::Board
+            | Format::Dblife
+            | Format::Xlife
+            | Format::Mcell => Err(Error::Invalid(format!(
+                "lifekit reads the {format} format, but does not write it"
+            ))),
         })?;
         self.written += 1;
         Ok(self.losses(pattern).chain(self.trouble_in_golly(pattern)).map(Warning::new).collect())
@@ -56,10 +59,10 @@ impl Encoder {
         let has_layers = matches!(pattern.rule.family(), Some(Family::Generations(_)));
         let (states, rule, rule_file, position, generation) = match self.format {
             _ if is_one_line => (true, true, false, false, false),
-            Format::Rle | Format::Toml => (true, true, true, true, true),
-            Format::Macrocell | Format::Json => (true, true, false, true, true),
-            Format::Life105 => (false, true, false, true, false),
-            Format::Life106 => (false, false, false, true, false),
+            Format::Rle | Format::Toml | Format::Json => (true, true, true, true, true),
+            Format::Macrocell => (true, true, false, true, true),
+            Format::Cells => (false, true, false, true, true),
+            Format::Life105 | Format::Life106 => (false, true, false, true, false),
             Format::Apgcode => (has_layers, false, false, false, false),
             _ => (false, false, false, false, false),
         };
@@ -72,7 +75,7 @@ impl Encoder {
                 .then(|| "the embedded @RULE".into()),
             (!position && pattern.rule.grid().is_some())
                 .then(|| "the position on a bounded grid".into()),
-            (!position && pattern.rule.anchor((area.x, area.y)) != (area.x, area.y))
+            (!position && pattern.rule.is_upside_down(area.x, area.y))
                 .then(|| "the position, which says which way its triangles point".into()),
             (!generation && pattern.parity() == 1)
                 .then(|| "the generation, which matters under B0".into()),

@@ -30,6 +30,8 @@ pub enum Format {
     Grid,
     /// A list of `x, y`, perhaps in brackets or under column names. It is only read.
     Coordinates,
+    /// The width and height of a board on a line, and then such a list. It is only read.
+    Board,
     /// David Bell's dblife: plaintext with counts. It is only read.
     Dblife,
     /// Xlife: pictures and pairs, in blocks that can be placed many times. It is only read.
@@ -52,8 +54,14 @@ impl Format {
     ];
 
     /// The formats that lifekit reads, but does not write.
-    pub const READ_ONLY: &[Format] =
-        &[Format::Grid, Format::Coordinates, Format::Dblife, Format::Xlife, Format::Mcell];
+    pub const READ_ONLY: &[Format] = &[
+        Format::Grid,
+        Format::Coordinates,
+        Format::Board,
+        Format::Dblife,
+        Format::Xlife,
+        Format::Mcell,
+    ];
 
     /// The name by which the command line knows it.
     pub fn name(self) -> &'static str {
@@ -68,6 +76,7 @@ impl Format {
             Format::Json => "json",
             Format::Grid => "grid",
             Format::Coordinates => "coordinates",
+            Format::Board => "board",
             Format::Dblife => "dblife",
             Format::Xlife => "xlife",
             Format::Mcell => "mcell",
@@ -78,7 +87,7 @@ impl Format {
     pub fn extension(self) -> &'static str {
         match self {
             Format::Life105 | Format::Life106 => "lif",
-            Format::Grid | Format::Coordinates => "txt",
+            Format::Grid | Format::Coordinates | Format::Board => "txt",
             Format::Dblife | Format::Xlife => "l",
             Format::Mcell => "mcl",
             _ => self.name(),

@@ -114,7 +114,7 @@ pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, options: &WriteOptio
     options.check_size(pattern.cells.population())?;
     let mut strips = options.rows(pattern)?.strips().to_vec();
     writeln!(out, "#Life 1.05")?;
-    notes::write_labelled(out, "#D ", &pattern.metadata)?;
+    notes::write_labelled(out, "#D ", &pattern.metadata, None)?;
     match pattern.rule.as_str().strip_prefix('B').and_then(|rule| rule.split_once("/S")) {
         Some(("3", "23")) => writeln!(out, "#N")?,
         Some((births, survivals)) if survivals.bytes().all(|byte| byte.is_ascii_digit()) => {

@@ -46,5 +46,8 @@ pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, options: &WriteOptio
     options.check_size(pattern.cells.population().saturating_mul("0 0\n".len() as u128))?;
     let rows = options.rows(pattern)?;
     writeln!(out, "#Life 1.06")?;
+    if !pattern.rule.is_life() {
+        writeln!(out, "#R {}", pattern.rule)?;
+    }
     Ok(rows.cells().try_for_each(|(x, y, _)| writeln!(out, "{x} {y}"))?)
 }

@@ -22,9 +22,16 @@ use crate::pattern::rows::RowsBuilder;
 use crate::pattern::{CellSet, Pattern};
 use crate::rule::{Family, Rule};
 
-/// WireWorld in the notation of MCell's rule tables.
-const WIREWORLD: &str =
-    "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
+/// The rule tables of MCell that lifekit has under a name. MCell leaves out the zeros at the end.
+const TABLES: [(&str, &str); 3] = [
+    ("B3/S23", "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1"),
+    ("LifeHistory", HISTORICAL_LIFE),
+    (
+        "WireWorld",
+        "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3",
+    ),
+];
+const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
 /// What the keywords say about the rule.
 #[derive(Default)]
@@ -38,17 +45,30 @@ struct Settings {
 }
 
 impl Settings {
+    /// The name of the rule table, if it is one of [`TABLES`].
+    fn table(&self) -> Option<&'static str> {
+        let table = self.rule.trim_end_matches(",0");
+        let known = TABLES.into_iter().find(|&(_, known)| known == table).map(|(name, _)| name);
+        known.or(self.has_marks().then_some("LifeHistory"))
+    }
+
+    /// Whether it is Brice Due's longer table for history, which adds states for marked cells.
+    fn has_marks(&self) -> bool {
+        let rest = self.rule.trim_end_matches(",0").strip_prefix(HISTORICAL_LIFE);
+        self.golly.is_none() && rest.is_some_and(|rest| rest.starts_with(','))
+    }
+
     /// A rule of a game that lifekit does not know must not pass for one of Life, so it gets the
     /// game's name.
     fn rule(&self) -> Rule {
-        let text = match (self.golly.as_deref(), self.game.to_lowercase().as_str()) {
+        let text = match (self.golly.as_deref().or(self.table()), self.game.to_lowercase().as_str())
+        {
             (Some(rule), _) => rule.to_owned(),
             (_, "" | "life") if self.rule.is_empty() => "B3/S23".into(),
             (_, "" | "life" | "generations" | "larger than life") => self.rule.clone(),
             (_, "vote for life") if self.rule.bytes().all(|byte| byte.is_ascii_digit()) => {
                 of_votes(&self.rule)
             }
-            (_, "rules table") if self.rule == WIREWORLD => "WireWorld".into(),
             _ => format!("MCell {} {}", self.game, self.rule).trim_end().into(),
         };
         let topology = if self.wraps { 'T' } else { 'P' };
@@ -153,10 +173,24 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
         return Err(Error::Empty);
     }
     let rule = settings.rule();
-    let cells = placed(in_states_of(&rule, runs.rows.finish()?.into(), options)?, &rule)?;
+    let mut cells: CellSet = runs.rows.finish()?.into();
+    if settings.has_marks() {
+        cells = cells.map_states(in_life_history)?;
+    }
+    let cells = placed(in_states_of(&rule, cells, options)?, &rule)?;
     let floating = rule.grid().is_none();
     let pattern = Pattern { rule, floating, metadata: notes.metadata, ..Pattern::new(cells) };
     Ok(Record::last(pattern, Vec::new()))
+}
+
+/// LifeHistory's number for a state of the longer table for history.
+fn in_life_history(state: u8) -> u8 {
+    match state {
+        3 => 5,
+        5 => 3,
+        8 => 4,
+        _ => state,
+    }
 }
 
 /// Under a two-state rule, MCell's states are the ages of live cells.

@@ -72,13 +72,71 @@ impl Notes {
         match LABELS[index] {
             "Name" => self.metadata.name = value,
             "Author" => self.metadata.author = value,
-            _ => match value.as_deref().map(Rule::new) {
-                Some(prose) if prose.as_str().contains(' ') => return self.comment(text),
-                rule => self.rule = rule,
+            _ => match value.as_deref().map(|it| (quoted(it), Rule::new(it))) {
+                Some((Some(name), _)) => self.rule = Some(Rule::new(name)),
+                Some((_, prose)) if prose.as_str().contains(' ') => return self.comment(text),
+                rule => self.rule = rule.map(|(_, rule)| rule),
             },
         }
         Ok(())
     }
+
+    /// Takes the rule from a comment or a title that says nothing else, and says whether it did.
+    /// A grid or a list has no place of its own for one.
+    pub(super) fn stated_rule(&mut self, text: &str) -> bool {
+        let rule = rule_stated_in(text).filter(|_| self.rule.is_none());
+        rule.map(|rule| self.rule = Some(rule)).is_some()
+    }
+}
+
+fn quoted(text: &str) -> Option<&str> {
+    text.strip_prefix('"')?.strip_suffix('"')
+}
+
+/// The rule in a text such as `B36/S23`, `rule = HighLife` or `Rulestring,23/36`.
+pub(super) fn rule_stated_in(text: &str) -> Option<Rule> {
+    let is_padding = |c: char| c.is_whitespace() || ",;:=\"'".contains(c);
+    let text = Some(text.trim_matches(is_padding)).filter(|text| text.len() < 200)?;
+    let (label, value) = text.split_once(is_padding).unwrap_or((text, ""));
+    if ["rule", "rules", "rulestring", "ruleset"].iter().any(|it| label.eq_ignore_ascii_case(it)) {
+        let (rule, is_one_word) =
+            (Rule::new(value.trim_matches(is_padding)), !value.trim().contains(' '));
+        let is_set = text[label.len()..].trim_start().starts_with([':', '=']) && is_one_word;
+        return (!value.is_empty() && (is_set || rule.check_runnable().is_ok())).then_some(rule);
+    }
+    let is_rule_string = text.starts_with(['B', 'b']) && text.contains('/');
+    is_rule_string.then(|| Rule::new(text)).filter(|rule| rule.check_runnable().is_ok())
+}
+
+/// Fails for a row that starts with a spreadsheet's error, such as `#N/A` or `#REF!`. It must not
+/// be dropped as a comment.
+pub(super) fn refuse_error_value(line: Line) -> Result<()> {
+    let Some(text) = line.content().strip_prefix('#') else { return Ok(()) };
+    let (first, mut others) =
+        (fields(text).next().unwrap_or_default(), fields(text).skip(1).peekable());
+    let is_word = text.starts_with(|c: char| c.is_uppercase() || "¡¿".contains(c))
+        && first.chars().count() > 1
+        && !first.contains(|c: char| c.is_lowercase() || c.is_whitespace());
+    let is_marked =
+        first.ends_with(['!', '?']) || first.contains('/') || text.contains([',', ';', '\t']);
+    let is_cell = |field: &str| {
+        field.chars().count() < 2
+            || field.starts_with('#')
+            || field.parse::<f64>().is_ok()
+            || ["true", "false"].iter().any(|word| field.eq_ignore_ascii_case(word))
+    };
+    if is_word
+        && is_marked
+        && others.peek().is_some()
+        && others.all(is_cell)
+        && rule_stated_in(text).is_none()
+    {
+        return Err(line.error(
+            line.content(),
+            format!("expected a cell, found a spreadsheet's error #{first}"),
+        ));
+    }
+    Ok(())
 }
 
 /// The capital of the letter after a `#`, and the text after it. A word has no tag, whether it is
@@ -183,13 +241,18 @@ pub(super) fn write_tagged(out: &mut dyn Write, metadata: &Metadata) -> io::Resu
     comment_lines(&metadata.comments).try_for_each(|line| write_line(out, "#C ", line))
 }
 
-/// Writes `Name:` and `Author:` lines and comments, each after `marker`.
+/// Writes `Name:`, `Author:` and `Rule:` lines and comments, each after `marker`.
 pub(super) fn write_labelled(
     out: &mut dyn Write,
     marker: &str,
     metadata: &Metadata,
+    rule: Option<&Rule>,
 ) -> io::Result<()> {
-    for (index, value) in [&metadata.name, &metadata.author, &None].into_iter().enumerate() {
+    // Without its quotes, a name of several words would be read as prose.
+    let rule = rule.map(|it| {
+        if it.as_str().contains([' ', '"']) { format!("\"{it}\"") } else { it.to_string() }
+    });
+    for (index, value) in [&metadata.name, &metadata.author, &rule].into_iter().enumerate() {
         // A label with nothing after it keeps a comment that looks like one from being taken for it.
         let imitated = comment_lines(&metadata.comments)
             .any(|line| split_label(line).is_some_and(|(found, _)| found == index));

@@ -6,6 +6,7 @@ use super::kind::Format;
 use super::zip::Zip;
 use crate::error::{Limit, Result};
 use crate::geometry::Rect;
+use crate::opened::OpenedFiles;
 use crate::pattern::Pattern;
 use crate::pattern::rows::{MAX_CELLS, Rows};
 use crate::rule::places::{Places, Unpack};
@@ -47,6 +48,8 @@ pub struct ReadOptions {
     pub rule_folders: Vec<PathBuf>,
     /// How large a pattern may be.
     pub limits: Limits,
+    /// Gains every file that is opened with these options.
+    pub opened: OpenedFiles,
     /// The archive that the input came out of.
     pub(crate) archive: Option<Zip>,
 }
@@ -55,15 +58,21 @@ impl ReadOptions {
     /// How many states a file's cells may have under a rule. A wrong rule is put right by overriding
     /// it. A table sets no limit, as a pattern is worth reading even beside the wrong table.
     pub(super) fn states_allowed(&self, rule: &Rule) -> u16 {
-        let of = |rule: &Rule| match self.look_up(rule, None) {
+        let of = |rule: &Rule| match self.look_up(rule) {
             rule if matches!(rule.family(), Some(Family::Table(_))) => 256,
             rule => rule.states().unwrap_or(256),
         };
         of(rule).max(self.rule.as_ref().map_or(0, of))
     }
 
-    /// The rule that a file of its name defines, if there is one within `embedded` or near the input.
-    pub(super) fn look_up(&self, rule: &Rule, embedded: Option<&str>) -> Rule {
+    /// The rule that a file of its name defines, if there is one in `folder` or `rule_folders`.
+    #[must_use]
+    pub fn look_up(&self, rule: &Rule) -> Rule {
+        self.look_up_with(rule, None)
+    }
+
+    /// As [`ReadOptions::look_up`]. The rule files in `embedded` come first.
+    pub(super) fn look_up_with(&self, rule: &Rule, embedded: Option<&str>) -> Rule {
         let unpack = |name: &str| self.archive.as_ref()?.rule_file(name);
         let archive = self.archive.is_some().then_some(&unpack as Unpack);
         rule.found_in(Places {
@@ -71,6 +80,7 @@ impl ReadOptions {
             archive,
             beside: self.folder.as_deref(),
             folders: &self.rule_folders,
+            opened: Some(&self.opened),
         })
     }
 }

@@ -23,6 +23,8 @@ use crate::pattern::rows::RowsBuilder;
 use crate::pattern::strip::Strip;
 
 const LIVE: &str = "Oo*";
+const POSITION: &str = "Pos=";
+const GENERATION: &str = "Gen=";
 
 pub(super) fn is_row(line: &str) -> bool {
     line.bytes().all(|byte| b".Oo* \t".contains(&byte))
@@ -72,6 +74,7 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
     let (mut notes, mut warnings) = (Notes::default(), Vec::new());
     let mut picture = Picture::new(options.limits.max_cells);
     let (mut title, mut any_comment) = (None, false);
+    let (mut position, mut generation) = (None, 0);
     while let Some(line) = lines.next()? {
         let content = line.content();
         if let Some(comment) = content.strip_prefix('!') {
@@ -79,9 +82,18 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
                 return Err(line.error(content, SECOND_PATTERN));
             }
             any_comment = true;
-            notes.labelled(comment)?;
+            if let Some(Ok(("", place))) = comment.strip_prefix(POSITION).map(notes::pair) {
+                position = Some(place);
+            } else if let Some(Ok(count)) = comment.strip_prefix(GENERATION).map(str::parse) {
+                generation = count;
+            } else {
+                notes.labelled(comment)?;
+            }
         } else if let Some(comment) = content.strip_prefix('#').filter(|rest| !is_hash_row(rest)) {
-            notes.tagged(comment)?;
+            if !notes.stated_rule(comment) {
+                notes.tagged(comment)?;
+            }
+        } else if picture.height == 0 && notes.stated_rule(content) {
         } else if content.is_empty() {
             picture.y += i64::from(picture.height > 0);
         } else if picture.height == 0 && is_title(content) {
@@ -101,6 +113,11 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
     }
     let mut pattern = picture.finish()?;
     (pattern.metadata, pattern.rule) = (notes.metadata, notes.rule.unwrap_or_default());
+    pattern.generation = generation;
+    if let Some(place) = position {
+        pattern.translate(place)?;
+        pattern.floating = false;
+    }
     Ok(Record::last(pattern, warnings))
 }
 
@@ -168,7 +185,15 @@ pub(super) fn write(out: &mut dyn Write, pattern: &Pattern, options: &WriteOptio
     let area = options.area(pattern);
     options.check_size((u128::from(area.width) + 1) * u128::from(area.height))?;
     let rows = options.rows(pattern)?;
-    notes::write_labelled(out, "!", &pattern.metadata)?;
+    let Pattern { rule, generation, .. } = pattern;
+    notes::write_labelled(out, "!", &pattern.metadata, Some(rule).filter(|it| !it.is_life()))?;
+    // The position and the generation are written only where they change how the pattern runs.
+    if rule.grid().is_some() || rule.is_upside_down(area.x, area.y) {
+        writeln!(out, "!{POSITION}{},{}", area.x, area.y)?;
+    }
+    if pattern.parity() == 1 {
+        writeln!(out, "!{GENERATION}{generation}")?;
+    }
     if area.height == 0 {
         writeln!(out, ".")?;
     }

@@ -1,7 +1,6 @@
 //! Reading patterns in any format.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::iter::FusedIterator;
 use std::path::Path;
@@ -13,8 +12,9 @@ use super::record::Record;
 use super::text::Lines;
 use super::{
     apgcode, coordinates, dblife, detect, grid, json, library, life105, life106, macrocell, mcell,
-    plaintext, rle, text, xlife,
+    plaintext, rle, xlife,
 };
+use crate::decode::text_of;
 use crate::error::{Error, Result, Warning};
 use crate::pattern::Pattern;
 
@@ -66,8 +66,12 @@ impl<'a> Reader<'a> {
     ///
     /// If reading fails, or the input is in a format that lifekit knows and does not read.
     pub fn new(input: impl BufRead + 'a, options: &ReadOptions) -> Result<Self> {
-        let mut lines = Lines::new(text::text_of(Box::new(input))?, options.limits.max_input);
+        let mut lines = Lines::new(text_of(Box::new(input))?, options.limits.max_input);
         let (format, warning) = match options.format {
+            // These two say how to take the rows, whether those are text or JSON.
+            Some(Format::Grid | Format::Coordinates) if detect::is_json(&mut lines)? => {
+                (Format::Json, None)
+            }
             Some(format) => (format, None),
             None => detect::detect(&mut lines, options.hint)?,
         };
@@ -82,7 +86,7 @@ impl<'a> Reader<'a> {
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let hint = options.hint.or_else(|| Format::from_path(&path));
         let folder = options.folder.clone().or_else(|| path.as_ref().parent().map(Path::to_owned));
-        let file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let file = BufReader::with_capacity(1 << 16, options.opened.open(path.as_ref())?);
         Reader::new(file, &ReadOptions { hint, folder, ..options.clone() })
     }
 
@@ -107,7 +111,8 @@ impl<'a> Reader<'a> {
             Format::Life105 => return life105::read(lines, options).map(Some),
             Format::Life106 => return life106::read(lines, options).map(Some),
             Format::Grid => return grid::read(lines, options).map(Some),
-            Format::Coordinates => return coordinates::read(lines, options).map(Some),
+            Format::Coordinates => return coordinates::read(lines, options, false).map(Some),
+            Format::Board => return coordinates::read(lines, options, true).map(Some),
             Format::Dblife => return dblife::read(lines, options).map(Some),
             Format::Xlife => return xlife::read(lines, options).map(Some),
             Format::Mcell => return mcell::read(lines, options).map(Some),
@@ -122,8 +127,12 @@ impl<'a> Reader<'a> {
     fn settle(&mut self, mut record: Record) -> Result<Record> {
         record.warnings.splice(..0, self.warning.take());
         let pattern = &mut record.pattern;
-        pattern.rule = self.options.look_up(&pattern.rule, None);
-        match self.options.rule.as_ref().map(|rule| self.options.look_up(rule, pattern.rule.file()))
+        pattern.rule = self.options.look_up(&pattern.rule);
+        match self
+            .options
+            .rule
+            .as_ref()
+            .map(|rule| self.options.look_up_with(rule, pattern.rule.file()))
         {
             Some(rule) => record.warnings.extend(pattern.change_rule(rule)?),
             None => record.warnings.extend(pattern.fit_to_grid()?),

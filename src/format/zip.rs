@@ -5,16 +5,19 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use zip::ZipArchive;
+use zip::read::ZipFile;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use crate::error::{Error, Limit, Result};
 use crate::rule::places::{EXTENSIONS, read_text};
 
+type Bytes = Cursor<Arc<[u8]>>;
+
 /// Cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Zip {
-    archive: ZipArchive<Cursor<Arc<[u8]>>>,
+    archive: ZipArchive<Bytes>,
     /// The path and index of each file, sorted. Hidden ones and those of macOS are left out.
     pub files: Arc<[(String, usize)]>,
 }
@@ -44,7 +47,7 @@ impl Zip {
     /// The bytes of a file. Its stated size may be false, so they are counted too.
     pub(super) fn unpack(&self, index: usize, limit: u64) -> Result<Vec<u8>> {
         let (mut archive, mut bytes) = (self.archive.clone(), Vec::new());
-        let file = archive.by_index(index).map_err(explained)?;
+        let file = open(&mut archive, index)?;
         let size = file.size();
         if size > limit {
             return Err(Limit::Input(limit).into());
@@ -70,8 +73,30 @@ impl Zip {
             self.files.iter().find(|(path, _)| is_it(path))
         })?;
         let mut archive = self.archive.clone();
-        Some((path.clone(), archive.by_index(*index).map_err(io::Error::from).and_then(read_text)))
+        Some((
+            path.clone(),
+            open(&mut archive, *index).map_err(io::Error::other).and_then(read_text),
+        ))
     }
+}
+
+fn open(archive: &mut ZipArchive<Bytes>, index: usize) -> Result<ZipFile<'_, Bytes>> {
+    let method = archive.by_index_raw(index).map_err(explained)?.compression();
+    let method = match method {
+        CompressionMethod::STORE | CompressionMethod::DEFLATE => {
+            return archive.by_index(index).map_err(explained);
+        }
+        CompressionMethod::BZIP2 => "bzip2",
+        CompressionMethod::LZMA => "LZMA",
+        CompressionMethod::XZ => "xz",
+        CompressionMethod::ZSTD => "Zstandard",
+        CompressionMethod::DEFLATE64 => "Deflate64",
+        CompressionMethod::AES => "a password",
+        _ => "a rare method",
+    };
+    Err(Error::Invalid(format!(
+        "this zip archive is packed with {method}, and lifekit unpacks only Deflate; unzip it first"
+    )))
 }
 
 fn explained(error: ZipError) -> Error {

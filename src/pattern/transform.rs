@@ -90,6 +90,31 @@ impl Pattern {
         Ok(warnings)
     }
 
+    /// Takes the pattern off its bounded grid. A pattern of triangles moves right by one cell if they
+    /// would point the other way on the plane.
+    ///
+    /// # Errors
+    ///
+    /// If the cells must move and are too many to list.
+    pub fn move_to_plane(&mut self) -> Result<()> {
+        self.translate((self.rule.is_upside_down(0, 0).into(), 0))?;
+        self.rule = self.rule.unbounded();
+        Ok(())
+    }
+
+    /// Puts the pattern on the plane, with its middle as near the origin as it can be while every
+    /// triangle points as it did.
+    ///
+    /// # Errors
+    ///
+    /// If the cells are too many to list.
+    pub fn centre_on_plane(&mut self) -> Result<()> {
+        self.move_to_plane()?;
+        let Rect { x, y, width, height } = self.cells.bounds().unwrap_or_default();
+        let back = |first: i64, length: u64| -first.saturating_add_unsigned(length / 2);
+        self.translate(self.rule.anchor((back(x, width), back(y, height))))
+    }
+
     /// Warns if these moves together put the triangles of a triangular rule the other way up.
     pub(crate) fn warning_of_moves(&self, moves: &[Shift]) -> Option<Warning> {
         let flips = moves.iter().filter(|&&shift| self.rule.anchor(shift) != shift).count();

@@ -15,10 +15,14 @@ use super::findings::Findings;
 use super::recipe::Recipe;
 use super::row::Row;
 use super::summary::{Listing, Summary};
+use super::wanted::{Operator, Wanted};
 use crate::error::{Error, Result};
 
 /// `KEY OP VALUE`, where the operator is `=`, `!=`, `<`, `<=`, `>`, `>=`, or `~` for "contains,
 /// ignoring case". A list passes if one of its items does, and a census if one of its codes does.
+///
+/// A value is compared as what its key holds, so `rule=Life` passes `B3/S23`. A test that nothing
+/// could ever pass does not parse.
 ///
 /// ```
 /// use lifekit::report::{Condition, Summary};
@@ -27,14 +31,15 @@ use crate::error::{Error, Result};
 /// let summary = Summary::new("glider.rle", None, None, &glider);
 /// assert!("population < 6".parse::<Condition>()?.holds(&summary));
 /// assert!(!"author ~ guy".parse::<Condition>()?.holds(&summary));
+/// assert!("population = few".parse::<Condition>().is_err());
 /// # Ok::<(), lifekit::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
-    key: &'static str,
+    pub(super) key: &'static str,
     record: RecordKind,
-    operator: String,
-    value: String,
+    pub(super) operator: Operator,
+    pub(super) wanted: Wanted,
 }
 
 /// The record that has a key.
@@ -59,53 +64,44 @@ fn keys() -> Vec<(&'static str, RecordKind)> {
     keys.chain([("comments", RecordKind::Summary)]).collect()
 }
 
+/// The key that is spelt so, in any case, and its record.
+fn key_named(text: &str) -> Result<(&'static str, RecordKind)> {
+    let (wanted, keys) = (text.to_lowercase().replace('-', "_"), keys());
+    keys.iter().copied().find(|(known, _)| *known == wanted).ok_or_else(|| {
+        let all: Vec<&str> = keys.iter().map(|(known, _)| *known).collect();
+        let nearest = all.iter().min_by_key(|it| strsim::levenshtein(it, &wanted));
+        Error::Invalid(format!(
+            "there is no key {text}; did you mean {}? The keys are {}",
+            nearest.unwrap_or(&""),
+            all.join(", ")
+        ))
+    })
+}
+
 impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Condition> {
-        let key = delimited(
-            space0,
-            take_while1(|c: char| c.is_alphanumeric() || "_-".contains(c)),
-            space0,
-        );
-        let operator = alt(["<=", ">=", "!=", "==", "=", "<", ">", "~"].map(tag));
-        let parsed: IResult<&str, _> = (key, operator).parse(text);
-        let (value, (key, operator)) = parsed.map_err(|_| {
-            Error::Invalid(
-                "expected a key, one of = != < <= > >= ~, and a value, as in 'period>=4'".into(),
-            )
-        })?;
-        let (wanted, keys) = (key.to_lowercase().replace('-', "_"), keys());
-        let Some(&(key, record)) = keys.iter().find(|(known, _)| *known == wanted) else {
-            let nearest = keys
-                .iter()
-                .map(|(known, _)| *known)
-                .min_by_key(|it| strsim::levenshtein(it, &wanted));
-            let all: Vec<&str> = keys.iter().map(|(known, _)| *known).collect();
-            return Err(Error::Invalid(format!(
-                "there is no key {key}; did you mean {}? The keys are {}",
-                nearest.unwrap_or_default(),
-                all.join(", ")
-            )));
-        };
-        let value = value.trim();
+        let key = take_while1(|c: char| c.is_alphanumeric() || "_-".contains(c));
+        let operator = alt(Operator::SPELLINGS.map(|(text, it)| tag(text).map(move |_| it)));
+        let parsed: IResult<&str, _> = (delimited(space0, key, space0), operator).parse(text);
+        let (value, (key, operator)) = parsed
+            .ok()
+            // Whoever typed `=>` or `<>` meant an operator, and not a value that starts so.
+            .filter(|(value, _)| !value.trim_start().starts_with(['=', '<', '>', '!', '~']))
+            .ok_or_else(|| {
+                let expected =
+                    "expected a key, one of = != < <= > >= ~, and a value, as in 'period>=4'";
+                Error::Invalid(expected.into())
+            })?;
+        let ((key, record), value) = (key_named(key)?, value.trim());
         let unquoted = ['"', '\'']
             .into_iter()
             .find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        let value = unquoted.unwrap_or(value).to_owned();
-        if operator.starts_with(['<', '>']) && number(&value).is_none() {
-            return Err(Error::Invalid(format!(
-                "{operator} compares numbers, and \"{value}\" is none"
-            )));
-        }
-        Ok(Condition { key, record, operator: operator.into(), value })
+        let wanted =
+            Wanted::new(key, operator, unquoted.unwrap_or(value)).map_err(Error::Invalid)?;
+        Ok(Condition { key, record, operator, wanted })
     }
-}
-
-/// The number as a whole one if it is, which keeps all its digits, and as a fraction.
-fn number(text: &str) -> Option<(Option<i128>, f64)> {
-    let text = text.replace('_', "");
-    Some((text.parse().ok(), text.parse().ok().filter(|it: &f64| it.is_finite())?))
 }
 
 impl Condition {
@@ -119,30 +115,23 @@ impl Condition {
         // A population may be too large for a `Value` to take it directly.
         let json = serde_json::to_string(record).unwrap_or_default();
         let record: Value = serde_json::from_str(&json).unwrap_or_default();
-        let items: Vec<Value> = match record.get(self.key) {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let items: Vec<String> = match record.get(self.key) {
             None => return false,
-            Some(Value::Array(items)) => items.clone(),
-            Some(Value::Object(counts)) => counts.keys().cloned().map(Value::from).collect(),
-            Some(value) => vec![value.clone()],
+            Some(Value::Array(items)) => items.iter().map(text).collect(),
+            Some(Value::Object(counts)) => counts.keys().cloned().collect(),
+            Some(value) => vec![text(value)],
         };
-        items.iter().any(|item| self.matches(item)) != (self.operator == "!=")
-    }
-
-    /// For `!=`, whether it is equal.
-    fn matches(&self, item: &Value) -> bool {
-        let text = item.as_str().map_or_else(|| item.to_string(), str::to_owned);
-        let order = match number(&text).zip(number(&self.value)).filter(|_| item.is_number()) {
-            Some(((Some(found), _), (Some(wanted), _))) => Some(found.cmp(&wanted)),
-            Some(((_, found), (_, wanted))) => found.partial_cmp(&wanted),
-            None => (text == self.value).then_some(Ordering::Equal),
+        let any = |is: fn(Ordering) -> bool| {
+            items.iter().any(|item| self.wanted.compared_with(item, self.operator).is_some_and(is))
         };
-        match self.operator.as_str() {
-            "~" => text.to_lowercase().contains(&self.value.to_lowercase()),
-            "<" => order.is_some_and(Ordering::is_lt),
-            "<=" => order.is_some_and(Ordering::is_le),
-            ">" => order.is_some_and(Ordering::is_gt),
-            ">=" => order.is_some_and(Ordering::is_ge),
-            _ => order.is_some_and(Ordering::is_eq),
+        match self.operator {
+            Operator::Equal | Operator::Contains => any(Ordering::is_eq),
+            Operator::Unequal => !any(Ordering::is_eq),
+            Operator::Less => any(Ordering::is_lt),
+            Operator::AtMost => any(Ordering::is_le),
+            Operator::Greater => any(Ordering::is_gt),
+            Operator::AtLeast => any(Ordering::is_ge),
         }
     }
 }

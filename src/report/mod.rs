@@ -26,8 +26,10 @@ mod findings;
 mod place;
 mod recipe;
 mod row;
+mod selection;
 mod summary;
 mod total;
+mod wanted;
 
 pub use condition::{Condition, RecordKind};
 pub use difference::Difference;
@@ -36,5 +38,6 @@ pub use findings::Findings;
 pub use place::Place;
 pub use recipe::Recipe;
 pub use row::Row;
+pub use selection::{Criteria, Selection};
 pub use summary::{Listing, Summary};
 pub use total::{TotalCensus, TotalLine};

@@ -8,7 +8,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::automaton::table::square;
-use crate::geometry::{Orientation, REACH, Rect};
+use crate::geometry::{Orientation, REACH, Rect, Shift};
 
 const LONGEST_SIDE: i64 = 2_000_000_000;
 
@@ -73,10 +73,10 @@ fn number(digits: &str) -> Result<i64, String> {
 }
 
 impl Grid {
-    /// Parses what follows the colon. A grid that is infinite both ways is none. Under a range
-    /// rule no side is infinite, and each grows to `least_side`.
+    /// Parses what follows the colon. A grid without a size, or one that is infinite both ways, is
+    /// none. Under a range rule no side is infinite, and each grows to `least_side`.
     pub(super) fn parse(text: &str, least_side: Option<i64>) -> Result<Option<Grid>, String> {
-        if text.is_empty() {
+        if ["", "T", "P"].iter().any(|sizeless| text.eq_ignore_ascii_case(sizeless)) {
             return Ok(None);
         }
         let (_, (letter, first, second)) =
@@ -201,31 +201,79 @@ impl Grid {
         (left..=right).contains(&x) && (top..=bottom).contains(&y)
     }
 
-    /// The cell of the grid that is seen at a place on it or just outside it. On a plane or a torus
-    /// without a shift, the place may be anywhere.
+    /// Whether its top left cell has an odd x + y. Golly counts triangles from there.
+    pub(super) fn has_odd_corner(&self) -> bool {
+        (self.width / 2 + self.height / 2) % 2 == 1
+    }
+
+    /// The cell of the grid that is seen at a place, if copies of the grid are laid edge to edge.
     pub(crate) fn seen_at(&self, x: i64, y: i64) -> Option<(i64, i64)> {
-        let ((left, right), (top, bottom)) = (self.columns(), self.rows());
-        let across = i64::from(x > right) - i64::from(x < left);
-        let down = i64::from(y > bottom) - i64::from(y < top);
-        let wrap_x = |x: i64| wrap(x, left, self.width);
-        let wrap_y = |y: i64| wrap(y, top, self.height);
+        if self.contains(x, y) {
+            return Some((x, y));
+        } else if self.topology == Topology::Plane {
+            return None;
+        }
+        let ((left, _), (top, _)) = (self.columns(), self.rows());
+        let copy = |value: i64, first: i64, length: i64| match length {
+            0 => 0,
+            _ => (value - first).div_euclid(length),
+        };
+        let (across, down) = (copy(x, left, self.width), copy(y, top, self.height));
+        let (x, y) = self.mirrored((x, y), (across, down));
+        let (x, y) = match self.topology {
+            Topology::Torus => (x + down * self.shift_x, y + across * self.shift_y),
+            _ => (x, y),
+        };
+        let (x, y) = (wrap(x, left, self.width), wrap(y, top, self.height));
+        Some(if self.is_transposed((across, down)) { (y, x) } else { (x, y) })
+    }
+
+    /// A place mirrored as the copy of the grid is that lies so many grids across and down.
+    fn mirrored(&self, (x, y): Shift, (across, down): Shift) -> Shift {
+        let (flips_x, flips_y) = match self.topology {
+            Topology::Plane | Topology::Torus => (0, 0),
+            Topology::KleinHorizontal => (down, 0),
+            Topology::KleinVertical => (0, across),
+            Topology::CrossSurface => (down, across),
+            Topology::Sphere => (across, down),
+        };
         // On a twisted edge the shift goes the way that Golly runs it. Golly's help shows the other.
-        let mirror_x = |x: i64| wrap_x(left + right - x - self.shift_x);
-        let mirror_y = |y: i64| wrap_y(top + bottom - y - self.shift_y);
-        Some(match (self.topology, across != 0, down != 0) {
-            (_, false, false) => (x, y),
-            (Topology::Plane, ..) => return None,
-            (Topology::Torus, ..) => {
-                (wrap_x(x + down * self.shift_x), wrap_y(y + across * self.shift_y))
-            }
-            (Topology::CrossSurface | Topology::Sphere, true, true) => (x - across, y - down),
-            (Topology::KleinHorizontal | Topology::CrossSurface, _, true) => {
-                (mirror_x(x), wrap_y(y))
-            }
-            (Topology::KleinVertical | Topology::CrossSurface, true, _) => (wrap_x(x), mirror_y(y)),
-            (Topology::KleinHorizontal | Topology::KleinVertical, ..) => (wrap_x(x), wrap_y(y)),
-            (Topology::Sphere, ..) => (y - down, x - across),
-        })
+        let mirror = |value, flips: i64, (first, last), shift| match flips % 2 {
+            0 => value,
+            _ => first + last - value - shift,
+        };
+        (
+            mirror(x, flips_x, self.columns(), self.shift_x),
+            mirror(y, flips_y, self.rows(), self.shift_y),
+        )
+    }
+
+    /// Whether x and y are swapped in that copy of the grid.
+    fn is_transposed(&self, (across, down): Shift) -> bool {
+        self.topology == Topology::Sphere && (across + down) % 2 != 0
+    }
+
+    /// The places at which a cell is seen in the copies around the grid, up to `margin` cells out.
+    pub(crate) fn images(&self, x: i64, y: i64, margin: u64) -> impl Iterator<Item = Shift> {
+        // A shift can bring a second copy next to the grid.
+        let copies = |length: i64| if length == 0 { 0..=0 } else { -2..=2 };
+        let copies = copies(self.height)
+            .flat_map(move |down| copies(self.width).map(move |across| (across, down)));
+        let near = self.area().widened(margin);
+        let image = move |copy @ (across, down): Shift| {
+            let (x, y) =
+                self.mirrored(if self.is_transposed(copy) { (y, x) } else { (x, y) }, copy);
+            let (x, y) = match self.topology {
+                Topology::Torus => (x - down * self.shift_x, y - across * self.shift_y),
+                _ => (wrap(x, self.columns().0, self.width), wrap(y, self.rows().0, self.height)),
+            };
+            (x + across * self.width, y + down * self.height)
+        };
+        let is_joined = self.topology != Topology::Plane;
+        copies
+            .filter(move |&copy| is_joined && copy != (0, 0))
+            .map(image)
+            .filter(move |&(x, y)| near.contains(x, y))
     }
 
     /// The places just outside the grid at which a cell of it is seen. One may come twice.
@@ -302,6 +350,28 @@ mod tests {
         assert_eq!(lettered("K2,4*+1"), "hghg fabe dcdc befa hghg fabe");
         assert_eq!(lettered("C3,2"), "afedc fabcd cdefa dcbaf");
         assert_eq!(lettered("S2"), "aacb aabc bcdd cbdd");
+    }
+
+    #[test]
+    fn images_are_exactly_the_places_around_the_grid_that_show_a_cell() {
+        for text in ["T5,4", "T5+2,4", "T4,5-3", "K4*+1,5", "K5,4*+1", "C4,5", "S5"] {
+            let (grid, margin) = (grid(text), 4);
+            let near = grid.area().widened(margin);
+            let places = || {
+                (near.y..=near.bottom()).flat_map(|y| (near.x..=near.right()).map(move |x| (x, y)))
+            };
+            for (x, y) in places().filter(|&(x, y)| grid.contains(x, y)) {
+                let shows_it =
+                    |&(a, b): &Shift| (a, b) != (x, y) && grid.seen_at(a, b) == Some((x, y));
+                let mut images: Vec<Shift> = grid.images(x, y, margin).collect();
+                images.sort_by_key(|&(x, y)| (y, x));
+                assert_eq!(
+                    images,
+                    places().filter(shows_it).collect::<Vec<_>>(),
+                    "{text} at {x}, {y}"
+                );
+            }
+        }
     }
 
     #[test]

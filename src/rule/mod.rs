@@ -57,11 +57,36 @@ struct Parsed {
     /// Or why lifekit cannot run it.
     definition: Result<Arc<Definition>, Refusal>,
     grid: Option<Grid>,
+    /// Whether its triangles are upside down where x + y is even, and not where it is odd.
+    has_odd_triangles: bool,
     /// The rule file that came within the pattern, from `@RULE` on.
     file: Option<Arc<str>>,
     /// The name that it was given by, if a rule file of that name would take its place.
     file_name: Option<String>,
     appearance: Arc<Appearance>,
+}
+
+impl Parsed {
+    fn new(
+        text: String,
+        definition: Result<Arc<Definition>, Refusal>,
+        grid: Option<Grid>,
+    ) -> Parsed {
+        let (has_odd_triangles, file, file_name, appearance) = Default::default();
+        Parsed { text, definition, grid, has_odd_triangles, file, file_name, appearance }
+    }
+
+    /// The spelling without its grid.
+    fn name(&self) -> &str {
+        self.text.split(':').next().unwrap_or_default().trim_end()
+    }
+
+    fn set_grid(&mut self, grid: Option<Grid>) {
+        let is_triangular =
+            self.definition.as_ref().is_ok_and(|it| it.automaton.lattice() == Lattice::Triangular);
+        self.has_odd_triangles = is_triangular && grid.is_some_and(|grid| grid.has_odd_corner());
+        (self.text, self.grid) = (spelt(self.name(), grid), grid);
+    }
 }
 
 #[derive(Clone)]
@@ -128,13 +153,13 @@ impl Rule {
         };
         let appearance = registry::appearance_of(definition.family)
             .map_or_else(Arc::default, |text| Arc::clone(&RuleFile::parse(text).appearance));
-        let (text, definition) = (spelt(name, grid), Ok(definition));
-        Rule(Arc::new(Parsed { text, definition, grid, file: None, file_name: None, appearance }))
+        let mut parsed = Parsed { appearance, ..Parsed::new(name.into(), Ok(definition), None) };
+        parsed.set_grid(grid);
+        Rule(parsed.into())
     }
 
     fn unrunnable(text: String, refusal: Refusal, grid: Option<Grid>) -> Rule {
-        let (definition, appearance) = (Err(refusal), Arc::default());
-        Rule(Arc::new(Parsed { text, definition, grid, file: None, file_name: None, appearance }))
+        Rule(Parsed::new(text, Err(refusal), grid).into())
     }
 
     fn with(&self, change: impl FnOnce(&mut Parsed)) -> Rule {
@@ -242,11 +267,6 @@ impl Rule {
         self.0.file.as_deref()
     }
 
-    /// The spelling without its grid.
-    fn name(&self) -> &str {
-        self.as_str().split(':').next().unwrap_or_default().trim_end()
-    }
-
     /// Whether this is Conway's Life on the unbounded plane.
     pub fn is_life(&self) -> bool {
         self.is_implied() || *self == Rule::life()
@@ -289,6 +309,15 @@ impl Rule {
         self.0.definition.as_ref().ok()?.bits()
     }
 
+    /// What a rule file of two states does, as a MAP rule. Its name alone does not say.
+    pub(crate) fn file_as_map(&self) -> Option<String> {
+        let (Some(Automaton::Lookup(lookup)), Some(2)) = (self.automaton(), self.states()) else {
+            return None;
+        };
+        let nine = |cells: u16| std::array::from_fn(|index| (cells >> (8 - index) & 1) as u8);
+        Some(notation::map::spell(&Table::from_fn(|cells| lookup.next_state(nine(cells)) == 1)))
+    }
+
     /// What its states mean, if lifekit runs the rule.
     pub fn family(&self) -> Option<Family> {
         Some(self.0.definition.as_ref().ok()?.family)
@@ -313,6 +342,18 @@ impl Rule {
     /// Whether a cell in this state counts as a live neighbour, rather than as dying or a mark.
     pub fn is_alive(&self, state: u8) -> bool {
         self.family().map_or(state != 0, |family| family.is_alive(state))
+    }
+
+    /// Whether a cell in this state is dying: no neighbour sees it, and it only keeps its own place
+    /// from being born into.
+    pub(crate) fn is_dying(&self, state: u8) -> bool {
+        let has_weight = || match self.automaton() {
+            Some(Automaton::Range(range)) => {
+                range.state_weights.get(usize::from(state)) != Some(&0)
+            }
+            _ => false,
+        };
+        state > 1 && matches!(self.family(), Some(Family::Generations(_))) && !has_weight()
     }
 
     /// The red, green and blue that its rule file gives a state, or that a state has by custom.
@@ -354,7 +395,7 @@ impl Rule {
 
     /// The two-state rule underneath one that has marks, and any other rule as it is.
     pub(crate) fn without_marks(&self) -> Rule {
-        let name = self.name().strip_suffix("History").or(self.name().strip_suffix("Super"));
+        let name = self.0.name().strip_suffix("History").or(self.0.name().strip_suffix("Super"));
         let (Some(name), Ok(definition)) = (name.filter(|_| self.has_marks()), self.definition())
         else {
             return self.clone();
@@ -405,10 +446,15 @@ impl Rule {
         self.automaton().map_or(Lattice::Square, Automaton::lattice)
     }
 
-    /// The nearest place to `(x, y)` from which cells can move to the origin and evolve as before.
-    /// That is the place itself, except among triangles that point the other way there.
+    /// The nearest move to `(x, y)` after which cells evolve as before. That is the move itself,
+    /// unless it would turn triangles over.
     pub(crate) fn anchor(&self, (x, y): Shift) -> Shift {
         (if self.lattice() == Lattice::Triangular { x.wrapping_sub((x ^ y) & 1) } else { x }, y)
+    }
+
+    /// Whether the cell at a place is a triangle that has its neighbourhood upside down.
+    pub(crate) fn is_upside_down(&self, x: i64, y: i64) -> bool {
+        self.lattice() == Lattice::Triangular && ((x ^ y) & 1 == 1) != self.0.has_odd_triangles
     }
 
     /// Whether a pattern whose cells are moved by the linear map `turn` is known to evolve as
@@ -435,23 +481,38 @@ impl Rule {
         self.on_grid(None)
     }
 
+    /// As [`Rule::unbounded`], but every triangle points as it did on the grid. No spelling says
+    /// so, which makes this a rule to run cells under, and not one to write.
+    pub(crate) fn without_edges(&self) -> Rule {
+        match self.0.has_odd_triangles {
+            true => self.unbounded().with(|it| it.has_odd_triangles = true),
+            false => self.unbounded(),
+        }
+    }
+
     /// The same rule on a torus of this size. It cannot be run if a side is too long for a grid.
+    ///
+    /// Among triangles, each side is rounded up to a multiple of four. The triangles then fit
+    /// together across the edges, and point as they do on the plane.
     #[must_use]
     pub fn on_torus(&self, width: u64, height: u64) -> Rule {
+        let step = if self.lattice() == Lattice::Triangular { 4 } else { 1 };
+        let [width, height] =
+            [width, height].map(|side| side.checked_next_multiple_of(step).unwrap_or(side));
         let suffix = format!("T{width},{height}");
         match Grid::parse(&suffix, self.definition().ok().and_then(|it| it.least_grid_side)) {
             Ok(grid) => self.on_grid(grid),
             Err(reason) => {
-                Rule::unrunnable(format!("{}:{suffix}", self.name()), reason.into(), None)
+                Rule::unrunnable(format!("{}:{suffix}", self.0.name()), reason.into(), None)
             }
         }
     }
 
     fn on_grid(&self, grid: Option<Grid>) -> Rule {
-        if grid == self.0.grid {
+        if grid == self.0.grid && !self.0.has_odd_triangles {
             return self.clone();
         }
-        self.with(|it| (it.text, it.grid) = (spelt(self.name(), grid), grid))
+        self.with(|it| it.set_grid(grid))
     }
 
     /// Whether its grid is alike everywhere: the unbounded plane or a torus.
@@ -466,9 +527,9 @@ impl Rule {
     }
 
     /// What equal rules have in common. Of a rule that cannot be run, only the text is known.
-    fn key(&self) -> Result<(&Arc<Definition>, Option<Grid>), &str> {
+    fn key(&self) -> Result<(&Arc<Definition>, Option<Grid>, bool), &str> {
         let definition = self.0.definition.as_ref().map_err(|_| self.as_str())?;
-        Ok((definition, self.grid().map(Grid::with_positive_shifts)))
+        Ok((definition, self.grid().map(Grid::with_positive_shifts), self.0.has_odd_triangles))
     }
 }
 

@@ -1,25 +1,24 @@
 //! Finding the rule file that a name stands for.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::definition::Definition;
 use super::file::{Appearance, MOST_BYTES, RuleFile, rules_in, rules_named};
 use super::registry;
+use crate::decode::{line_of, text_of};
+use crate::opened::OpenedFiles;
 
 /// Those of a rule file, and of the two older kinds that hold only a table or a tree.
 pub(crate) const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
-/// Reads the text of a rule file.
+/// Reads the text of a rule file, decoded as a pattern file's is.
 pub(crate) fn read_text(file: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    DecodeReaderBytesBuilder::new().build(file).take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    let text = text_of(Box::new(BufReader::new(file))).map_err(io::Error::other)?;
+    text.take(MOST_BYTES + 1).split(b'\n').map(|line| Ok(line_of(line?) + "\n")).collect()
 }
 
 /// Whether a rule's text could be the name of a file, and cannot be a path.
@@ -39,6 +38,7 @@ pub(crate) struct Places<'a> {
     pub archive: Option<Unpack<'a>>,
     pub beside: Option<&'a Path>,
     pub folders: &'a [PathBuf],
+    pub opened: Option<&'a OpenedFiles>,
 }
 
 /// A file that has the name.
@@ -113,6 +113,11 @@ impl Places<'_> {
         let built_in = registry::file_of(name).map(|(_, text)| at_hand("the built-in", text));
         let gollys = (!is_built_in).then(golly_folders).unwrap_or_default();
         let folders = self.all_folders().map(Path::to_owned);
+        let on_disk = move |path: PathBuf| {
+            let file = self.opened.cloned().unwrap_or_default().open(&path);
+            let text = file.and_then(read_text).map(Cow::Owned);
+            Candidate { label: path.display().to_string(), text, is_packed: false }
+        };
         let exact = move |folder: PathBuf| {
             let path = |extension| folder.join(format!("{name}.{extension}"));
             EXTENSIONS.map(path).into_iter().filter(|path| path.is_file()).map(on_disk)
@@ -148,11 +153,6 @@ impl Places<'_> {
 
 fn failed(reason: String) -> Found {
     Found { definition: Some(Err(reason)), ..Found::default() }
-}
-
-fn on_disk<'a>(path: PathBuf) -> Candidate<'a> {
-    let text = File::open(&path).and_then(read_text).map(Cow::Owned);
-    Candidate { label: path.display().to_string(), text, is_packed: false }
 }
 
 /// A file's text as it must be to be found within a pattern: starting with `@RULE` and the name.

@@ -40,6 +40,15 @@ fn every_spelling_becomes_gollys() {
         ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm", "Bosco"]),
         ("R2,C0,S2-5,7,B3", &["R2,C2,S7,2-3,4,5,B3,NM", "R2, C0, S2..5, 7, B3"]),
         ("R2,C3,S,B3,N@ABCDEF", &["r2,c3,s,b3,n@abcdef"]),
+        ("R2,C0,S2-3,B3", &["R2,C0,S2-3,B3:T", "R2,C0,S2-3,B3:p", "r2b000004s000006"]),
+        ("R2,C4,S0,24,B1,3", &["g4r2b000005s800000z"]),
+        ("R2,C0,M1,S10..19,B4..4,NM", &["r2b4t4s10t19"]),
+        ("R5,C3,M1,S34..58,B34..45,NM", &["g3r5b34t45s34t58"]),
+        ("B3/S23HSuper", &["LifeHSuper"]),
+        ("B3/S23VHistory", &["lifevhistory"]),
+        ("B3a/S23", &["B3a3/S23"]),
+        ("B3-a/S23", &["B33-a/S23", "B3-a3/S23"]),
+        ("B3/S23", &["B33a/S23"]),
         ("R5,C0,S1,B1:T10,12", &["R5,C0,S1,B1:T3,12"]),
     ] {
         for spelling in spellings.iter().chain([&canonical]) {

@@ -10,8 +10,9 @@ use serde_json::{Map, Value};
 
 use super::hashsoup::SoupSymmetry;
 use super::ranges::{self, SoupRange};
+use crate::decode::text_of;
 use crate::error::{Error, Limit, Result};
-use crate::format::{Limits, text_of};
+use crate::format::Limits;
 use crate::rule::Rule;
 
 const VERSION: u64 = 1;
@@ -24,6 +25,8 @@ pub(super) const KEPT: usize = 10;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Census {
     rule: Rule,
+    /// What the rule does, if it comes from a rule file, which can change under its name.
+    rule_map: Option<String>,
     symmetry: SoupSymmetry,
     pub(super) ranges: Vec<SoupRange>,
     pub(super) finds: BTreeMap<String, CensusEntry>,
@@ -57,6 +60,8 @@ pub struct Lifespan {
 struct Stored<Counts, Samples> {
     version: u64,
     rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rule_map: Option<String>,
     symmetry: String,
     soups: u64,
     ranges: Vec<SoupRange>,
@@ -71,7 +76,8 @@ impl Census {
     /// The census of no soups.
     pub fn new(rule: &Rule, symmetry: SoupSymmetry) -> Census {
         let (ranges, finds, longest, notes) = Default::default();
-        Census { rule: rule.without_marks(), symmetry, ranges, finds, longest, notes }
+        let (rule, rule_map) = (rule.without_marks(), rule.file_as_map());
+        Census { rule, rule_map, symmetry, ranges, finds, longest, notes }
     }
 
     /// Reads a census file, which may be gzipped.
@@ -108,6 +114,7 @@ impl Census {
             ranges: ranges::joined(stored.ranges)?,
             longest: stored.longest,
             notes: stored.notes,
+            rule_map: stored.rule_map,
             ..Census::new(&Rule::new(&stored.rule), stored.symmetry.parse()?)
         };
         if let Some(code) = stored.samples.keys().next() {
@@ -138,11 +145,7 @@ impl Census {
     ///
     /// If its rule or symmetry is another, or a soup is in both. Nothing is added then.
     pub fn merge(&mut self, other: &Census) -> Result<()> {
-        if !self.is_like(other) {
-            let [ours, theirs] =
-                [self, other].map(|it| format!("{} soups in {}", it.symmetry, it.rule));
-            return Err(Error::Invalid(format!("a census of {theirs} cannot join one of {ours}")));
-        }
+        self.check_like(other)?;
         self.ranges = ranges::joined(self.ranges.iter().chain(&other.ranges).cloned())?;
         for (code, theirs) in &other.finds {
             let ours = self.finds.entry(code.clone()).or_default();
@@ -164,7 +167,7 @@ impl Census {
     /// This census as the successor of an older one, if it has all the soups of that.
     pub fn in_place_of(&self, older: &Census) -> Option<Census> {
         let has = |theirs: &SoupRange| self.ranges.iter().any(|ours| ours.includes(theirs));
-        (self.is_like(older) && older.ranges.iter().all(has)).then(|| {
+        (self.check_like(older).is_ok() && older.ranges.iter().all(has)).then(|| {
             let mut census = self.clone();
             census.keep_notes_of(older);
             census
@@ -172,12 +175,25 @@ impl Census {
     }
 
     /// Rules are compared by their text too, as one that was read is only a name until it is looked up.
-    fn is_like(&self, other: &Census) -> bool {
+    fn check_like(&self, other: &Census) -> Result<()> {
         let has_rule = self.rule == other.rule || self.rule.as_str() == other.rule.as_str();
-        has_rule && self.symmetry == other.symmetry
+        if !has_rule || self.symmetry != other.symmetry {
+            let [ours, theirs] =
+                [self, other].map(|it| format!("{} soups in {}", it.symmetry, it.rule));
+            return Err(Error::Invalid(format!("a census of {theirs} cannot join one of {ours}")));
+        }
+        match (&self.rule_map, &other.rule_map) {
+            (Some(ours), Some(theirs)) if ours != theirs => Err(Error::Invalid(format!(
+                "the rule file of {} has changed since this census was begun, and one census cannot hold two rules; start another",
+                self.rule
+            ))),
+            _ => Ok(()),
+        }
     }
 
+    /// Takes on the keys that only the other has.
     fn keep_notes_of(&mut self, other: &Census) {
+        self.rule_map = self.rule_map.take().or_else(|| other.rule_map.clone());
         for (key, value) in &other.notes {
             self.notes.entry(key).or_insert_with(|| value.clone());
         }
@@ -232,6 +248,7 @@ impl Serialize for Census {
         let stored = Stored {
             version: VERSION,
             rule: self.rule.to_string(),
+            rule_map: self.rule_map.clone(),
             symmetry: self.symmetry.to_string(),
             soups: self.soups(),
             ranges: self.ranges.clone(),

@@ -42,8 +42,8 @@ const TICK: Duration = Duration::from_millis(50);
 /// ```
 #[derive(Clone, Debug)]
 pub struct SoupSearch {
-    rule: Rule,
-    symmetry: SoupSymmetry,
+    /// The census of no soups, which has the rule and the symmetry.
+    blank: Census,
 }
 
 /// What the workers share.
@@ -67,7 +67,7 @@ impl SoupSearch {
             None => {
                 "a search counts apgcodes, which only two-state and Generations rules on squares or hexagons have"
             }
-            Some(_) => return Ok(SoupSearch { rule, symmetry }),
+            Some(_) => return Ok(SoupSearch { blank: Census::new(&rule, symmetry) }),
         };
         Err(Error::Invalid(format!("cannot search the rule {rule}: {reason}")))
     }
@@ -123,7 +123,7 @@ impl SoupSearch {
 
     /// A census of these numbers, with nothing in it yet.
     fn census_of(&self, range: &SoupRange, numbers: Range<u64>) -> Census {
-        let mut census = Census::new(&self.rule, self.symmetry);
+        let mut census = self.blank.clone();
         let (start, count) = (numbers.start, numbers.end - numbers.start);
         census.ranges.push(SoupRange { root: range.root.clone(), start, count });
         census
@@ -141,7 +141,7 @@ impl SoupSearch {
             false => ControlFlow::Continue(()),
         };
         let (mut taker, mut records) =
-            (CensusTaker::new(&self.rule, Some(max_memory))?, Records::default());
+            (CensusTaker::new(self.blank.rule(), Some(max_memory))?, Records::default());
         let mut size = 1;
         while let Some(numbers) = queue.take(size) {
             let (began, first) = (Instant::now(), numbers.start);
@@ -152,8 +152,11 @@ impl SoupSearch {
                     return Ok(());
                 }
                 let id = format!("{}{number}", queue.range.root);
-                let remains =
-                    taker.remains(&self.symmetry.cells(&id)?, records.min_lifespan(), &progress)?;
+                let remains = taker.remains(
+                    &self.blank.symmetry().cells(&id)?,
+                    records.min_lifespan(),
+                    &progress,
+                )?;
                 count(&mut finds, &remains, &id);
                 if let Some(settles_at) = remains.settles_at {
                     records.add(settles_at);

@@ -317,3 +317,70 @@ fn an_explosion_is_unknown_and_can_be_cancelled() {
         identify_with(&explosion, &IdentifyOptions::default(), |_| ControlFlow::Break(()));
     assert!(matches!(stopped, Err(Error::Cancelled)));
 }
+
+#[test]
+fn looking_further_does_not_find_less() {
+    let clocks = scene(&[
+        ("Achim's p11", 0, 0),
+        ("Beluchenko's p37", 100, 0),
+        ("pentadecathlon", 200, 0),
+        ("twin bees shuttle", 300, 0),
+        ("figure eight", 400, 0),
+    ]);
+    for found in [identity(&clocks), within(&clocks, 1000), within(&clocks, 140_000)] {
+        assert_eq!((found.kind, found.period), (Kind::Oscillator, Some(1_123_320)));
+    }
+}
+
+#[test]
+fn what_is_disturbed_and_recovers_has_settled_only_after_that() {
+    // The sparks of the ship and the oscillator meet, and die all the same.
+    for (name, x, y) in [
+        ("pentadecathlon", 25, -10),
+        ("pentadecathlon", 26, -9),
+        ("pentadecathlon", 33, 7),
+        ("figure eight", 24, -10),
+        ("figure eight", 31, -10),
+    ] {
+        let (object, ship) = (scene(&[(name, 0, 0)]), scene(&[("mwss", x, y)]));
+        let both = Pattern::new(object.cells.union(&ship.cells).unwrap());
+        let is_disturbed = |&time: &u64| {
+            let apart = after(&object, time).cells.union(&after(&ship, time).cells).unwrap();
+            after(&both, time).cells != apart
+        };
+        let last = (0..120).rfind(is_disturbed).unwrap();
+        assert_eq!(identity(&both).settles_at, Some(last + 1), "{name} at {x},{y}");
+    }
+}
+
+#[test]
+fn a_gun_that_a_passing_glider_disturbs_has_settled_only_after_that() {
+    // The eater belongs to the gun, and takes a glider that comes from far away.
+    let gun = scene(&[("gosper", 0, 0), ("2o$obo$2bo$2b2o!", -40, 30)]);
+    let is_eaten = |start: &Pattern| after(start, 900).cells == after(&gun, 900).cells;
+    let with_glider = |lane: i64| {
+        let glider = scene(&[(GLIDER, lane - 140, -70)]);
+        Pattern::new(gun.cells.union(&glider.cells).unwrap())
+    };
+    let start = (-5..5).map(with_glider).find(is_eaten).unwrap();
+    let lacks_cells = |&time: &u64| {
+        !after(&gun, time).cells.difference(&after(&start, time).cells).unwrap().is_empty()
+    };
+    let whole_again = (380..420).rfind(lacks_cells).map(|time| time + 1);
+    assert_eq!((identity(&start).kind, identity(&start).settles_at), (Kind::Gun, whole_again));
+}
+
+#[test]
+fn ships_that_follow_in_each_others_dying_cells_count_singly() {
+    for (rule, train, census) in [
+        ("/2/3", "AB.AB$AB.AB!", "2 xq1_03_3"),
+        ("/2/3", "AB.AB.AB$AB.AB.AB!", "3 xq1_03_3"),
+        ("/2/3", ".AB$AB$AB$.AB!", "1 xq1_096_96"),
+        ("345/2/4", "ABC.ABC$ABC.ABC!", "2 xq1_11_66_22"),
+    ] {
+        let train = pattern(rule, train);
+        assert_eq!(codes(&identity(&train).census), census);
+        let parts = train.split(&Default::default(), |_| ControlFlow::Continue(())).unwrap();
+        assert_eq!(parts.len().to_string(), census[..1]);
+    }
+}

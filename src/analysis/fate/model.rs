@@ -310,30 +310,4 @@ impl Source {
         }
         Ok(candidates.first().copied().unwrap_or(period))
     }
-
-    /// Whether the mechanism is already running in `frame`. Only parts that move like its products
-    /// may be missing, as it may not have made those yet.
-    pub(in crate::analysis) fn runs_in(
-        &self,
-        runner: &Runner,
-        decomposer: &mut Decomposer,
-        frame: &Frame,
-    ) -> Result<bool> {
-        let core = &self.core.cycle;
-        let expected = Frame { cells: core.at(runner, frame.time)?, time: frame.time };
-        let is_product = |part: &Part| {
-            let velocity = part.motion.map(|motion| motion.velocity);
-            self.products.iter().any(|product| Some(product.whole.velocity) == velocity)
-        };
-        let parts = decomposer.decompose(runner, &expected)?;
-        let (present, absent): (Vec<&Part>, Vec<&Part>) =
-            parts.iter().partition(|part| part.is_in(&frame.cells, (0, 0)));
-        if !absent.into_iter().all(is_product) {
-            return Ok(false);
-        }
-        // The parts present must also return a period later: a missing ship may be a vital part of
-        // the mechanism rather than a product.
-        let later = runner.evolve(frame, frame.time + core.period)?.cells;
-        Ok(present.iter().all(|part| part.is_in(&later, core.shift)))
-    }
 }

@@ -4,6 +4,8 @@
 //! close is then a set of linear inequalities in time. If the second stands for a whole stream of
 //! copies, the index of the copy is a second unknown.
 
+use std::ops::RangeInclusive;
+
 use crate::analysis::speed::Velocity;
 use crate::error::Result;
 use crate::geometry::{Rect, Shift};
@@ -42,11 +44,15 @@ impl Octagon {
                 octagon = octagon.union(Octagon::point((strip.x + i64::from(bit), strip.y)));
             }
         }
-        Ok(octagon.adjusted(|axis| {
+        Ok(octagon.moved_back(velocity, elapsed))
+    }
+
+    fn moved_back(self, velocity: Velocity, elapsed: u64) -> Octagon {
+        self.adjusted(|axis| {
             let back = -along(axis, velocity.shift) * i128::from(elapsed);
             let period = i128::from(velocity.period);
             (back.div_euclid(period), -(-back).div_euclid(period))
-        }))
+        })
     }
 
     pub(in crate::analysis) fn union(self, other: Octagon) -> Octagon {
@@ -115,6 +121,13 @@ pub(in crate::analysis) struct Track {
     pub born: u64,
 }
 
+impl Track {
+    /// The same track, as if it had been there since an earlier time.
+    pub(in crate::analysis) fn since(self, born: u64) -> Track {
+        Track { octagon: self.octagon.moved_back(self.velocity, self.born - born), born, ..self }
+    }
+}
+
 /// Endless copies of a track, such as a gun's gliders. Each appears `period` generations after the
 /// one before, offset by `shift`.
 #[derive(Clone, Copy, Debug)]
@@ -138,6 +151,33 @@ pub(in crate::analysis) fn last_encounter(
     copies: Option<Stream>,
     range: u64,
 ) -> Option<f64> {
+    encounter(a, b, copies, range).map(|(_, last)| last)
+}
+
+/// The generations in which two of the tracks that differ in velocity may affect each other, and
+/// the one after, in which that shows. All the tracks must be born at one time.
+pub(in crate::analysis) fn meetings(
+    tracks: &mut [Track],
+    range: u64,
+) -> impl Iterator<Item = RangeInclusive<u64>> {
+    // Ships come first, as they are fewer.
+    tracks.sort_unstable_by_key(|track| (track.velocity.shift == (0, 0), track.velocity));
+    let meet = move |a: &Track, b: &Track| {
+        encounter(a, b, None, range)
+            .map(|(first, last)| first as u64..=(last as u64).saturating_add(1))
+    };
+    let (tracks, mut before) = (&*tracks, 0);
+    tracks.chunk_by(|a, b| a.velocity == b.velocity).flat_map(move |fleet| {
+        let octagon = fleet.iter().map(|it| it.octagon).fold(Octagon::EMPTY, Octagon::union);
+        let (whole, others) = (Track { octagon, ..fleet[0] }, &tracks[..before]);
+        before += fleet.len();
+        let near = others.iter().filter(move |a| meet(a, &whole).is_some());
+        near.flat_map(move |a| fleet.iter().filter_map(move |b| meet(a, b)))
+    })
+}
+
+/// The first time at which the tracks are close, and the time of [`last_encounter`].
+fn encounter(a: &Track, b: &Track, copies: Option<Stream>, range: u64) -> Option<(f64, f64)> {
     // Cells this far apart share a neighbour.
     let reach = 2 * i128::from(range);
     let Stream { period, shift } = copies.unwrap_or(Stream { period: 0, shift: (0, 0) });
@@ -164,17 +204,19 @@ pub(in crate::analysis) fn last_encounter(
         system[2 * index] = (speed_b - speed_a, spacing, room(theirs.0 - ours.1) + lead);
         system[2 * index + 1] = (speed_a - speed_b, -spacing, room(ours.0 - theirs.1) - lead);
     }
-    let since_born = if a.velocity == b.velocity {
-        greatest(&system.map(|(time, copy, bound)| (copy, time, bound)))? * period as f64
+    let (first, last) = if a.velocity == b.velocity {
+        let (first, last) = extremes(&system.map(|(time, copy, bound)| (copy, time, bound)))?;
+        (first * period as f64, last * period as f64)
     } else {
-        greatest(&system)?
+        extremes(&system)?
     };
-    Some((b.born as f64 + since_born).max(a.born as f64))
+    let time = |since_born: f64| (b.born as f64 + since_born).max(a.born as f64);
+    Some((time(first), time(last)))
 }
 
-/// The maximum of the first unknown, or `None` if there is no solution. The second unknown is
-/// removed by Fourier-Motzkin elimination.
-fn greatest(system: &[Inequality]) -> Option<f64> {
+/// The least and the greatest value of the first unknown, or `None` if there is no solution. The
+/// second unknown is removed by Fourier-Motzkin elimination.
+fn extremes(system: &[Inequality]) -> Option<(f64, f64)> {
     let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
     let mut require = |a: f64, c: f64| match a {
         0.0 if c < 0.0 => high = f64::NEG_INFINITY,
@@ -191,7 +233,7 @@ fn greatest(system: &[Inequality]) -> Option<f64> {
             }
         }
     }
-    (low <= high && high > f64::NEG_INFINITY).then_some(high)
+    (low <= high && high > f64::NEG_INFINITY).then_some((low, high))
 }
 
 #[cfg(test)]

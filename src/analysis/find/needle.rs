@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::form::Form;
 use super::rows::{self, Hit};
+use super::seams;
 use super::tree::TreeHits;
 use crate::analysis::compare::Relation;
 use crate::analysis::identity::Identity;
@@ -21,7 +22,8 @@ const MOST_CELLS: u64 = 1 << 23;
 const SMALL_TREE: u128 = 1 << 20;
 
 /// A pattern to look for. It matches where all its cells are in their states, and the eight cells
-/// around each are otherwise dead. Trails and marks make no difference.
+/// around each are otherwise dead. Trails and marks make no difference. On a grid whose edges are
+/// joined, a match may lie across them.
 ///
 /// ```
 /// use lifekit::{Needle, Pattern, identify};
@@ -38,6 +40,8 @@ pub struct Needle {
     /// Without marks or a grid.
     rule: Rule,
     generation: u64,
+    /// Whether the cell at its origin is a triangle that is upside down.
+    is_upside_down: bool,
     forms: Vec<Form>,
 }
 
@@ -45,7 +49,7 @@ pub struct Needle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Match {
-    /// The box around the matched cells.
+    /// The box around the matched cells. It sticks out of a grid if they lie across its edge.
     pub area: Rect,
     /// How far the needle is advanced, and how it is then turned. Its shift is not set.
     pub relation: Relation,
@@ -108,7 +112,8 @@ impl Needle {
                 }
             }
         }
-        Ok(Needle { rule, generation: pattern.generation, forms })
+        let is_upside_down = pattern.rule.is_upside_down(0, 0);
+        Ok(Needle { rule, generation: pattern.generation, is_upside_down, forms })
     }
 
     /// Whether it can be looked for under a rule: its own, with or without marks or a grid.
@@ -127,12 +132,19 @@ impl Needle {
         pattern: &Pattern,
     ) -> Result<impl Iterator<Item = Result<Match>> + use<'a>> {
         self.check_rule(&pattern.rule, "it")?;
-        let (cells, generation) = (pattern.cells.without_marks(&pattern.rule)?, pattern.generation);
-        let is_large = cells.is_tree() && cells.population() > SMALL_TREE;
+        let (rule, generation) = (pattern.rule.clone(), pattern.generation);
+        let cells = pattern.cells.without_marks(&rule)?;
+        let at_seams = seams::hits(&self.forms, &cells, rule.grid())?;
+        let is_large = at_seams.is_none() && cells.is_tree() && cells.population() > SMALL_TREE;
         let in_tree = is_large.then(|| TreeHits::new(&self.forms, cells.tree())).flatten();
-        let in_rows = if in_tree.is_none() { rows::hits(&self.forms, &cells)? } else { Vec::new() };
+        let in_rows = match at_seams {
+            None if in_tree.is_none() => rows::hits(&self.forms, &cells)?,
+            hits => hits.unwrap_or_default(),
+        };
         let hits = in_rows.into_iter().map(Ok).chain(in_tree.into_iter().flatten());
-        Ok(hits.filter_map(move |hit| hit.map(|hit| self.match_of(hit, generation)).transpose()))
+        Ok(hits.filter_map(move |hit| {
+            hit.map(|hit| self.match_of(hit, &rule, generation)).transpose()
+        }))
     }
 
     fn check_rule(&self, rule: &Rule, subject: &str) -> Result<()> {
@@ -141,28 +153,24 @@ impl Needle {
     }
 
     /// `None` if the cells mean something else there: under B0 or among triangles.
-    fn match_of(&self, (form, shift): Hit, generation: u64) -> Option<Match> {
+    fn match_of(&self, (form, shift): Hit, rule: &Rule, generation: u64) -> Option<Match> {
         let Form { bounds, orientation, generations, .. } = self.forms[form];
         let is_in_step =
             !self.rule.alternates() || (self.generation ^ generations ^ generation) & 1 == 0;
         let area =
             Rect { x: bounds.x.wrapping_add(shift.0), y: bounds.y.wrapping_add(shift.1), ..bounds };
         let relation = Relation { generations, orientation, ..Relation::default() };
-        (is_in_step && self.rule.anchor(shift) == shift).then_some(Match {
-            area,
-            relation,
-            form,
-            shift,
-        })
+        let points_alike = rule.is_upside_down(shift.0, shift.1) == self.is_upside_down;
+        (is_in_step && points_alike).then_some(Match { area, relation, form, shift })
     }
 
-    /// The cells of some of its matches.
+    /// The cells of some of its matches in a pattern.
     ///
     /// # Errors
     ///
     /// If they are too many to list.
-    pub fn cells_of(&self, matches: &[Match]) -> Result<CellSet> {
-        placed(matches.iter().map(|it| (&self.forms[it.form].cells, it.shift)))
+    pub fn cells_of(&self, pattern: &Pattern, matches: &[Match]) -> Result<CellSet> {
+        placed(matches.iter().map(|it| (&self.forms[it.form].cells, it.shift)), &pattern.rule)
     }
 
     /// Puts `replacement` in the place of each match, advanced and turned as the needle was. It lies
@@ -182,7 +190,7 @@ impl Needle {
         let (mut taken, mut chosen) = (HashSet::default(), Vec::new());
         for &found in matches {
             let cells: Vec<Shift> =
-                self.cells_of(&[found])?.cells()?.map(|it| (it.x, it.y)).collect();
+                self.cells_of(pattern, &[found])?.cells()?.map(|it| (it.x, it.y)).collect();
             if !cells.iter().any(|cell| taken.contains(cell)) {
                 taken.extend(cells);
                 chosen.push(found);
@@ -198,8 +206,8 @@ impl Needle {
                 );
             }
         }
-        let kept = pattern.cells.difference(&self.cells_of(&chosen)?)?;
-        let added = placed(chosen.iter().map(|it| (&new[&it.form], it.shift)))?;
+        let kept = pattern.cells.difference(&self.cells_of(pattern, &chosen)?)?;
+        let added = placed(chosen.iter().map(|it| (&new[&it.form], it.shift)), &pattern.rule)?;
         let shared = chosen.iter().map(|it| new[&it.form].population()).sum::<u128>()
             - added.population()
             + kept.without_marks(&pattern.rule)?.intersection(&added)?.population();
@@ -218,7 +226,7 @@ impl Needle {
 fn advanced(replacement: &Pattern, target: &Pattern, generations: u64) -> Result<CellSet> {
     let mut cells = replacement.cells.clone();
     if generations > 0 {
-        let rule = replacement.rule.unbounded();
+        let rule = replacement.rule.without_edges();
         let mut universe = Universe::new(&Pattern { rule, ..replacement.clone() })?;
         universe.advance(generations)?;
         cells = universe.cells()?;
@@ -231,7 +239,7 @@ fn advanced(replacement: &Pattern, target: &Pattern, generations: u64) -> Result
     }
 }
 
-fn placed<'a>(parts: impl Iterator<Item = (&'a CellSet, Shift)>) -> Result<CellSet> {
+fn placed<'a>(parts: impl Iterator<Item = (&'a CellSet, Shift)>, rule: &Rule) -> Result<CellSet> {
     let mut rows = RowsBuilder::unlimited();
     for (cells, (dx, dy)) in parts {
         for &strip in cells.rows()?.strips() {
@@ -242,5 +250,5 @@ fn placed<'a>(parts: impl Iterator<Item = (&'a CellSet, Shift)>) -> Result<CellS
             })?;
         }
     }
-    Ok(rows.finish()?.into())
+    seams::wrapped(rows.finish()?.into(), rule.grid())
 }

@@ -2,6 +2,9 @@
 //!
 //! Cells belong together if they are neighbours, or if one is a parent of the other. Groups that
 //! only border the same dead cell stay apart, unless one of them alone would cause a birth there.
+//!
+//! A dying cell under Generations is nobody's neighbour or parent. It belongs with the live cell that
+//! it was, and with any group whose birth in its place it prevents.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -9,24 +12,30 @@ use std::ops::RangeInclusive;
 use crate::analysis::cycle::Phases;
 use crate::error::Result;
 use crate::pattern::components::{Groups, Span, near_pairs, spans};
-use crate::rule::Bits;
 use crate::rule::table::{CENTRE, Table, bit_at};
+use crate::rule::{Bits, Rule};
 
-/// A group, and a mask of the cells that it contributes to some 3 x 3 neighbourhood.
+/// A group, and a mask of the cells that it contributes to some 3 x 3 neighbourhood. The centre
+/// is in the mask if the group has a dying cell there.
 type Share = (usize, u16);
 
 /// A dead cell that borders three or more groups: the generation's parity, and each group's share.
 type Contact = (u64, Vec<Share>);
 
 /// One phase. Each span is labelled with its group, as the index of a span in the first phase.
-struct Labelled {
+struct Labelled<'a> {
+    rule: &'a Rule,
     spans: Vec<Span>,
     labels: Vec<usize>,
 }
 
-impl Labelled {
+impl Labelled<'_> {
+    fn is_dying(&self, span: usize) -> bool {
+        self.rule.is_dying(self.spans[span].state)
+    }
+
     /// Fills `shares` with the live neighbours of `(x, y)` by label. Returns false, leaving it
-    /// incomplete, if that cell is not dead.
+    /// incomplete, if that cell is neither dead nor dying.
     fn neighbours(
         &self,
         x: i64,
@@ -44,10 +53,13 @@ impl Labelled {
             for (span, &label) in near.zip(&self.labels[first..]) {
                 let seen = span.left.max(left)..=span.right.min(right);
                 let cells = seen.fold(0, |cells, column| cells | bit_at(column - x, dy));
-                if cells & CENTRE != 0 {
+                if cells & CENTRE == 0 {
+                    shares.extend((span.state == 1).then_some((label, cells)));
+                } else if self.rule.is_dying(span.state) {
+                    shares.push((label, CENTRE));
+                } else {
                     return false;
                 }
-                shares.extend((span.state == 1).then_some((label, cells)));
             }
         }
         true
@@ -55,7 +67,11 @@ impl Labelled {
 
     fn join_neighbours(&mut self, neighbourhood: Neighbourhood, groups: &mut Groups) {
         for dy in 0..=1 {
-            let join = |a: usize, b: usize| groups.join(self.labels[a], self.labels[b]);
+            let join = |a: usize, b: usize| {
+                if !self.is_dying(a) && !self.is_dying(b) {
+                    groups.join(self.labels[a], self.labels[b]);
+                }
+            };
             near_pairs((&self.spans, &self.spans), neighbourhood.columns(dy), dy, join);
         }
         self.labels.iter_mut().for_each(|label| *label = groups.leader(*label));
@@ -72,8 +88,9 @@ impl Labelled {
             if self.labels[a] == self.labels[b] {
                 return;
             }
+            let are_alive = !self.is_dying(a) && !self.is_dying(b);
             let (labels, a, b) = ((self.labels[a], self.labels[b]), self.spans[a], self.spans[b]);
-            let columns = (b.y - a.y < 2).then(|| neighbourhood.columns(b.y - a.y));
+            let columns = (are_alive && b.y - a.y < 2).then(|| neighbourhood.columns(b.y - a.y));
             if columns
                 .is_some_and(|dx| b.right >= a.left + dx.start() && b.left <= a.right + dx.end())
             {
@@ -97,10 +114,18 @@ impl Labelled {
         spans: Vec<Span>,
         neighbourhood: Neighbourhood,
         groups: &mut Groups,
-    ) -> Labelled {
+    ) -> Self {
         let mut inherited = vec![None; spans.len()];
         for dy in -1..=1 {
             near_pairs((&spans, &self.spans), neighbourhood.columns(dy), dy, |child, parent| {
+                let (new, old) = (spans[child], self.spans[parent]);
+                let is_parent = match self.rule.is_dying(new.state) {
+                    true => dy == 0 && (old.left..=old.right).contains(&new.left),
+                    false => !self.is_dying(parent),
+                };
+                if !is_parent {
+                    return;
+                }
                 let label = self.labels[parent];
                 let earlier = inherited[child].replace(label).unwrap_or(label);
                 if earlier != label {
@@ -109,7 +134,7 @@ impl Labelled {
             });
         }
         let labels = inherited.into_iter().flatten().map(|label| groups.leader(label)).collect();
-        Labelled { spans, labels }
+        Labelled { rule: self.rule, spans, labels }
     }
 }
 
@@ -133,7 +158,8 @@ pub(super) fn separate(phases: &Phases, bits: &Bits) -> Result<Vec<Vec<Span>>> {
     let neighbourhood = Neighbourhood(bits.neighbours.mask() | CENTRE);
     let first = spans(&cycle.start.cells)?;
     let (mut groups, mut contacts) = (Groups::new(first.len()), BTreeSet::new());
-    let mut now = Labelled { spans: first.clone(), labels: (0..first.len()).collect() };
+    let mut now =
+        Labelled { rule: &runner.rule, spans: first.clone(), labels: (0..first.len()).collect() };
     now.join_neighbours(neighbourhood, &mut groups);
     let mut shares = Vec::new();
     for (time, next) in (cycle.start.time..).zip(phases.from(1).take(cycle.period as usize)) {
@@ -147,7 +173,8 @@ pub(super) fn separate(phases: &Phases, bits: &Bits) -> Result<Vec<Vec<Span>>> {
                 continue;
             }
             add_up(&mut shares, &mut groups);
-            let gives_birth = |cells| bits.phases[runner.parity(time) as usize].contains(cells);
+            let gives_birth =
+                |cells| gives_birth(&bits.phases[runner.parity(time) as usize], cells);
             match shares[..] {
                 [(a, ours), (b, theirs)] if gives_birth(ours) || gives_birth(theirs) => {
                     groups.join(a, b);
@@ -162,6 +189,11 @@ pub(super) fn separate(phases: &Phases, bits: &Bits) -> Result<Vec<Vec<Span>>> {
     now.labels.iter().enumerate().for_each(|(span, &label)| groups.join(span, label));
     join_inhibitors(&contacts, &bits.phases, &mut groups);
     Ok(groups.gather(first))
+}
+
+/// Whether a cell is born among these shares.
+fn gives_birth(table: &Table, cells: u16) -> bool {
+    cells & CENTRE == 0 && table.contains(cells)
 }
 
 /// Merges the shares that belong to the same group.
@@ -181,7 +213,7 @@ fn join_inhibitors(contacts: &BTreeSet<Contact>, tables: &[Table; 2], groups: &m
     loop {
         let before = groups.count;
         for (parity, seen) in contacts {
-            let gives_birth = |cells| tables[*parity as usize].contains(cells);
+            let gives_birth = |cells| gives_birth(&tables[*parity as usize], cells);
             let mut shares = seen.clone();
             add_up(&mut shares, groups);
             let Some(index) = shares.iter().position(|share| gives_birth(share.1)) else {

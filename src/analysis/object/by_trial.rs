@@ -10,7 +10,9 @@ pub(super) fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
     let (runner, cycle) = (phases.runner, phases.cycle);
     let first = spans(&cycle.start.cells)?;
     let (mut groups, mut lineage) = (Groups::new(first.len()), Lineage::new(runner));
-    // Groups that have been joined may need yet others, so it goes round until none does.
+    // The first lap only gathers what touches, or a mere piece of an object would seem to need all
+    // around it. Groups that have been joined may need yet others, so it goes round until none does.
+    let mut is_first_lap = true;
     loop {
         let before = groups.count;
         let mut now: Labelled = first.iter().copied().zip(0..).collect();
@@ -18,11 +20,14 @@ pub(super) fn separate(phases: &Phases) -> Result<Vec<Vec<Span>>> {
             if groups.count <= 1 {
                 return Ok(vec![first]);
             }
-            now = lineage.follow(&now, &next?, time, &mut groups)?;
+            now = match is_first_lap {
+                true => lineage.trace(&now, &next?, &mut groups)?,
+                false => lineage.follow(&now, &next?, time, &mut groups)?,
+            };
         }
         // The last phase is the first again, span for span.
         now.iter().enumerate().for_each(|(span, &(_, label))| groups.join(span, label));
-        if groups.count == before {
+        if !std::mem::take(&mut is_first_lap) && groups.count == before {
             return Ok(groups.gather(first));
         }
     }

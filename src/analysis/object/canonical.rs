@@ -3,7 +3,7 @@
 use crate::analysis::symmetry::Symmetries;
 use crate::error::Result;
 use crate::format::wechsler::wechsler;
-use crate::geometry::Orientation;
+use crate::geometry::{Orientation, Rect};
 use crate::pattern::strip::Strip;
 use crate::pattern::{CellSet, Pattern};
 use crate::rule::Rule;
@@ -78,9 +78,8 @@ impl Best {
                 let states = states.filter(|_| length <= LONGEST_APGCODE);
                 if least == Some(length) || has_layers && states.is_some() {
                     let cells = base.oriented(*orientation)?;
-                    let corner = cells.bounds().map_or((0, 0), |bounds| (bounds.x, bounds.y));
-                    let (x, y) = rule.anchor(corner);
-                    let cells = cells.translated(-x, -y)?;
+                    let Rect { x, y, .. } = cells.bounds().unwrap_or_default();
+                    let cells = cells.translated(i64::from(rule.is_upside_down(x, y)) - x, -y)?;
                     let text = states.map(|states| wechsler(&cells, states)).transpose()?;
                     let length = text.as_ref().map_or(length, |text| text.len() as u64);
                     self.offer(Form { length, text, cells })?;

@@ -117,7 +117,7 @@ impl Object {
         };
         let object = Object {
             cells,
-            rule: runner.rule.clone(),
+            rule: if runner.is_bounded() { runner.rule.clone() } else { runner.rule.unbounded() },
             kind: cycle.kind(),
             period: cycle.period,
             speed: Speed::of(cycle.shift, cycle.period),

@@ -14,10 +14,12 @@ use crate::error::Result;
 use crate::pattern::components::{Span, cells_of};
 
 /// `None` if the pattern does not come apart within the budget, or its parts have no one kind.
+/// Each part is searched as far as the whole was.
 pub(in crate::analysis) fn identity_by_parts(
     runner: &Runner,
     start: &Frame,
     budget: u64,
+    max_generations: Option<u64>,
 ) -> Result<Option<Identity>> {
     let (spans, mut groups) = separate(runner, start, None, budget)?;
     if groups.count < 2 {
@@ -30,7 +32,7 @@ pub(in crate::analysis) fn identity_by_parts(
     let mut parts = Vec::new();
     for (shape, count) in shapes {
         let mut search = Search::new(runner, Frame { cells: cells_of(shape)?, time: 0 });
-        let Some(verdict) = search.run(None)? else { return Ok(None) };
+        let Some(verdict) = search.run(max_generations)? else { return Ok(None) };
         parts.push((search.describe(verdict)?, count));
     }
     let settles_at = parts.iter().filter_map(|(part, _)| part.settles_at).max();

@@ -3,10 +3,11 @@
 //! Each piece repeats when it is alone, and stays within an octagon that moves with it. If no two
 //! octagons ever come close enough for their cells to share a neighbour, every piece is alone for ever.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::shapes::{Shape, Shapes};
-use crate::analysis::fate::{Octagon, Track, last_encounter};
+use crate::analysis::fate::{Octagon, Track, meetings};
 use crate::analysis::kind::Kind;
 use crate::analysis::object::census::Census;
 use crate::analysis::runner::{Frame, Runner};
@@ -66,9 +67,9 @@ impl Piece {
         spans.iter().map(move |span| span.relative_to(back))
     }
 
-    fn track(&self) -> Option<Track> {
+    fn track(&self, born: u64) -> Option<Track> {
         let velocity = self.shape.as_ref().ok()?.motion.velocity;
-        Some(Track { octagon: self.octagon, velocity, born: 0 })
+        Some(Track { octagon: self.octagon, velocity, born })
     }
 }
 
@@ -149,18 +150,15 @@ impl Ash {
 
     /// Whether every piece repeats, and no two ever meet.
     pub(super) fn is_final(&self, runner: &Runner) -> bool {
-        let tracks: Option<Vec<Track>> = self.pieces.iter().map(Piece::track).collect();
-        let Some(mut tracks) = tracks else { return false };
-        // Pieces of one velocity are apart already. Ships come first, as they are fewer.
-        tracks.sort_unstable_by_key(|track| (track.velocity.shift == (0, 0), track.velocity));
-        let meet = |a: &Track, b: &Track| last_encounter(a, b, None, runner.range).is_some();
-        let mut before = 0;
-        tracks.chunk_by(|a, b| a.velocity == b.velocity).all(|fleet| {
-            let octagon = fleet.iter().map(|it| it.octagon).fold(Octagon::EMPTY, Octagon::union);
-            let (whole, others) = (Track { octagon, ..fleet[0] }, &tracks[..before]);
-            before += fleet.len();
-            !others.iter().any(|a| meet(a, &whole) && fleet.iter().any(|b| meet(a, b)))
-        })
+        // Pieces of one velocity are apart already.
+        let tracks: Option<Vec<Track>> = self.pieces.iter().map(|it| it.track(self.time)).collect();
+        tracks.is_some_and(|mut tracks| meetings(&mut tracks, runner.range).next().is_none())
+    }
+
+    /// When its pieces would have passed close to each other, from an earlier time on.
+    pub(super) fn meetings_since(&self, runner: &Runner, time: u64) -> Vec<RangeInclusive<u64>> {
+        let tracks = self.pieces.iter().filter_map(|piece| piece.track(self.time));
+        meetings(&mut tracks.map(|it| it.since(time)).collect::<Vec<_>>(), runner.range).collect()
     }
 
     /// Whether an earlier frame is these pieces already, in the phases and places that they had then.

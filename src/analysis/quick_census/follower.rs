@@ -13,6 +13,7 @@ use crate::analysis::kind::Kind;
 use crate::analysis::object::Object;
 use crate::analysis::object::census::Census;
 use crate::analysis::runner::{Frame, Runner};
+use crate::analysis::settling::last_recovery;
 use crate::engine::Dish;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -144,9 +145,11 @@ impl Follower {
         late.iter().max() > early.iter().max()
     }
 
-    /// The first generation from which the last run was its ash, if that is `min_lifespan` or later.
+    /// The first generation from which the last run was its ash for good, if that is `min_lifespan`
+    /// or later.
     pub(super) fn settles_at(
         &mut self,
+        runner: &Runner,
         start: &CellSet,
         ash: &Ash,
         min_lifespan: u64,
@@ -154,9 +157,19 @@ impl Follower {
         if ash.time < min_lifespan {
             return Ok(None);
         }
-        let mut before = self.kept.take().unwrap_or(Frame { cells: start.clone(), time: 0 });
+        let before = self.kept.take().unwrap_or(Frame { cells: start.clone(), time: 0 });
+        let (before, first) = self.bisect(before, ash, min_lifespan)?;
+        let describes = |frame: &Frame| ash.describes(&frame.cells, frame.time);
+        let recovery =
+            last_recovery(runner, &before, ash.meetings_since(runner, first), describes)?;
+        Ok(Some(recovery.unwrap_or(first)).filter(|&time| time >= min_lifespan))
+    }
+
+    /// A time at which the run becomes its ash, or else one before `min_lifespan` at which it is that
+    /// already. With it comes a frame that is no later.
+    fn bisect(&mut self, mut before: Frame, ash: &Ash, min_lifespan: u64) -> Result<(Frame, u64)> {
         if ash.describes(&before.cells, before.time)? {
-            return Ok((min_lifespan == 0).then_some(0));
+            return Ok((before.clone(), before.time));
         }
         // A dish starts only from even generations, so the search is among those but for its last step.
         let mut after = ash.time;
@@ -176,7 +189,7 @@ impl Follower {
         {
             after -= 1;
         }
-        Ok((after >= min_lifespan).then_some(after))
+        Ok((before, after))
     }
 
     /// What the cells of an even generation become.

@@ -70,7 +70,7 @@ impl CensusTaker {
                 End::Ash(ash) => Remains {
                     lots: ash.censuses().collect(),
                     codes: Vec::new(),
-                    settles_at: follower.settles_at(&start, &ash, min_lifespan)?,
+                    settles_at: follower.settles_at(&runner, &start, &ash, min_lifespan)?,
                 },
                 End::Identified(identity) => {
                     let is_too_large = identity.census.is_empty() && identity.kind != Kind::Empty;

@@ -81,8 +81,7 @@ pub(super) struct Kernel {
 #[derive(Clone)]
 enum Method {
     Life,
-    /// For even generations, and for odd ones if those differ.
-    Programs(Arc<[Program]>),
+    Program(Arc<Program>),
     /// The planes hold the bits of each state, and the cells are stepped one by one.
     Memo(Arc<Memo>),
 }
@@ -100,10 +99,10 @@ impl Kernel {
         } else {
             let tables = bits.phases[..=usize::from(alternates)].iter();
             let circuits: Vec<_> = tables.copied().map(first_circuit).collect();
-            let program =
-                |circuit| Program::new(Recipe { circuit, family, neighbours, planes }, backend);
+            let recipe = |circuit| Recipe { circuit, family, neighbours, planes };
+            let program = Program::new(&circuits.iter().map(recipe).collect::<Vec<_>>(), backend);
             let work = (circuits[0].cost() + 8 * (planes - 1)) as u64 / 2;
-            (Method::Programs(circuits.iter().map(program).collect()), work)
+            (Method::Program(program.into()), work)
         };
         let has_ages = matches!(family, Family::Generations(_));
         Kernel { method, alternates, planes, has_ages, generation_work, backend }
@@ -122,10 +121,10 @@ impl Kernel {
 
     pub(super) fn workspace(&self) -> Workspace {
         let planes = match &self.method {
-            Method::Programs(programs) => programs.iter().map(Program::planes).max(),
-            _ => None,
+            Method::Program(program) => program.planes(),
+            _ => self.planes,
         };
-        Workspace { planes: vec![Plane::BLANK; planes.unwrap_or(self.planes)], memo_work: 0 }
+        Workspace { planes: vec![Plane::BLANK; planes], memo_work: 0 }
     }
 
     /// The work of advancing so many windows of so many rows in all, without that of a [`Memo`].
@@ -189,7 +188,7 @@ impl Kernel {
     ) {
         let mut square = V::blank_square();
         let rows = &mut square.as_mut()[..ROWS / V::LANES];
-        let is_dealt = matches!(&self.method, Method::Programs(programs) if programs[0].is_dealt());
+        let is_dealt = matches!(&self.method, Method::Program(program) if program.is_dealt());
         for (index, plane) in workspace.planes[..self.planes].iter_mut().enumerate() {
             window.fill(index, rows);
             if is_dealt {
@@ -197,9 +196,9 @@ impl Kernel {
             }
             plane.store(rows);
         }
-        if let Method::Programs(programs) = &self.method {
+        if let Method::Program(program) = &self.method {
             for generation in usize::from(odd)..usize::from(odd) + generations as usize {
-                programs[generation & (programs.len() - 1)].run(&mut workspace.planes, ROWS);
+                program.run(generation, &mut workspace.planes, ROWS);
             }
         } else if let Some(memo) = self.memo() {
             workspace.memo_work += memo.evolve_planes(&mut workspace.planes, ROWS, generations);

@@ -117,7 +117,8 @@ impl Counter {
         (self.state_weights.len() - 1) as u8
     }
 
-    pub(super) fn step(&self, window: &mut Window, odd: bool) {
+    /// `is_upside_down` speaks of the triangle at the origin.
+    pub(super) fn step(&self, window: &mut Window, odd: bool, is_upside_down: bool) {
         let Window { stepped, seen, live, short, long, followed } = window;
         let weights = if self.is_plain {
             live.copy_live(seen);
@@ -125,7 +126,7 @@ impl Counter {
         } else {
             Weights::ByState(seen, &self.state_weights)
         };
-        let step = Step { counter: self, stepped, weights, followed, odd };
+        let step = Step { counter: self, stepped, weights, followed, odd, is_upside_down };
         match self.precision {
             Precision::Short | Precision::ShortSteps(_) => self.backend.run((step, short)),
             Precision::Long => self.backend.run((step, long)),
@@ -139,6 +140,7 @@ struct Step<'a> {
     weights: Weights<'a>,
     followed: &'a mut Vec<[Wrapping<u32>; 64]>,
     odd: bool,
+    is_upside_down: bool,
 }
 
 impl<S: Sum> Job for (Step<'_>, &mut Sums<S>) {
@@ -146,7 +148,7 @@ impl<S: Sum> Job for (Step<'_>, &mut Sums<S>) {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let (Step { counter, stepped, weights, followed, odd }, sums) = self;
+        let (Step { counter, stepped, weights, followed, odd, is_upside_down }, sums) = self;
         let (area, last_state) = (stepped.area(), counter.last_state());
         let (width, outcomes) = (area.width as usize, &counter.outcomes[usize::from(odd)]);
         let ((across, down), among_triangles) = (counter.reach, counter.stencils.len() == 2);
@@ -166,7 +168,7 @@ impl<S: Sum> Job for (Step<'_>, &mut Sums<S>) {
                 if y < 0 && y % stride_above != 0 {
                     continue;
                 }
-                let parity = (area.x ^ (area.y + y) ^ way_up) & 1;
+                let parity = (area.x ^ (area.y + y) ^ way_up ^ i64::from(is_upside_down)) & 1;
                 let this_way_up = if among_triangles { EVEN << parity } else { !0 };
                 for x in (0..width).step_by(64) {
                     let counts = sums.counts(row + x);

@@ -41,6 +41,8 @@ pub(super) struct RangeTiles {
     /// One for each thread.
     windows: Vec<Window>,
     odd: bool,
+    /// As in [`Setup`].
+    is_upside_down: bool,
     round_work: u64,
     threads: Threads,
     max_memory: MemoryCap,
@@ -80,6 +82,7 @@ impl RangeTiles {
             spare: Vec::new(),
             windows: Vec::new(),
             odd,
+            is_upside_down: setup.is_upside_down,
             round_work: 0,
             threads: Threads::new(setup),
             max_memory: setup.max_memory,
@@ -137,7 +140,7 @@ impl RangeTiles {
         window.stepped.paste(&window.seen, *area, (0, 0));
         // Until the new version of the tile is made, its memory holds the cells to compare with.
         cells.copy_from(&window.stepped);
-        self.counter.step(window, self.odd);
+        self.counter.step(window, self.odd, self.is_upside_down);
         visit.changed = window.stepped.differences(cells);
         let Some(changed) = visit.changed else { return };
         match self.board.tiles.get(key) {

@@ -26,7 +26,13 @@ fn tiles(pattern: &Pattern, threads: usize) -> Tiles {
         panic!("a range rule")
     };
     let (grid, max_memory) = (pattern.rule.grid().copied(), MemoryCap::new(None));
-    let setup = Setup { grid, threads: threads.try_into().ok(), is_repeatable: true, max_memory };
+    let setup = Setup {
+        grid,
+        is_upside_down: false,
+        threads: threads.try_into().ok(),
+        is_repeatable: true,
+        max_memory,
+    };
     let rim = grid.map(|grid| Rim::new(grid, &pattern.rule));
     Tiles::new(&pattern.cells, kernel, rim, &setup, false).unwrap()
 }

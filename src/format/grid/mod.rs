@@ -11,23 +11,33 @@
 
 mod symbols;
 
-use super::notes::{MOST_HEADINGS, Notes, fields, sizes, skipped_title};
+use super::kind::Format;
+use super::notes::{
+    MOST_HEADINGS, Notes, fields, refuse_error_value, rule_stated_in, sizes, skipped_title,
+};
 use super::options::ReadOptions;
+use super::reading::Reading;
 use super::record::Record;
 use super::text::{Held, Line, Lines};
 use crate::error::{Error, Result, Warning};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::pattern::rows::RowsBuilder;
+use crate::rule::Rule;
 use symbols::Symbols;
 
 const MOST_LINES: usize = 1 << 20;
+/// A width, a height and a number of generations. More would be the start of a list of cells.
+const MOST_NUMBERS_ABOVE: usize = 3;
 
 /// The lines of a file, sorted by what they are.
 struct Layout<'a> {
     comments: Vec<Line<'a>>,
-    /// The first heading that is neither a size nor the names of the columns.
+    /// The first heading that is neither a size, a rule nor the names of the columns.
     title: Option<u64>,
+    rule: Option<Rule>,
+    /// Whether there are numbers above the rows that are not their size.
+    has_stray_numbers: bool,
     rows: Vec<Line<'a>>,
     symbols: Symbols,
 }
@@ -48,12 +58,15 @@ impl<'a> Layout<'a> {
             let numbers: Vec<_> =
                 headings(*count).filter_map(|line| sizes(line.content())).flatten().collect();
             let sides = [without_spacers(rows, symbols).len() as u64, symbols.width];
-            sides.iter().all(|side| numbers.contains(side)) && sides.iter().any(|&side| side > 1)
+            numbers.len() <= MOST_NUMBERS_ABOVE
+                && sides.iter().all(|side| numbers.contains(side))
+                && sides.iter().any(|&side| side > 1)
         };
         let has_headings = |(count, rows, symbols): &(usize, &[Line], Symbols)| {
             !headings(*count).any(|line| is_row_with_fault(line, rows[0], symbols))
         };
         let sized = (1..starts.len()).filter_map(|count| attempt(count).ok()).find(is_sized);
+        let has_size = sized.is_some();
         let (count, rows, symbols) = match sized.map_or_else(|| attempt(0), Ok) {
             Ok(found) => found,
             Err(error) => (1..starts.len())
@@ -61,10 +74,17 @@ impl<'a> Layout<'a> {
                 .filter(has_headings)
                 .ok_or(error)?,
         };
-        let is_title =
-            |line: &Line| sizes(line.content()).is_none() && !names_columns(*line, symbols.width);
+        let is_title = |line: &Line| {
+            sizes(line.content()).is_none()
+                && !names_columns(*line, symbols.width)
+                && rule_stated_in(line.content()).is_none()
+        };
         let title = headings(count).find(is_title).map(|line| line.number);
-        Ok(Layout { comments, title, rows: without_spacers(rows, &symbols), symbols })
+        let rule = headings(count).find_map(|line| rule_stated_in(line.content()));
+        let has_stray_numbers =
+            !has_size && headings(count).any(|line| sizes(line.content()).is_some());
+        let rows = without_spacers(rows, &symbols);
+        Ok(Layout { comments, title, rule, has_stray_numbers, rows, symbols })
     }
 }
 
@@ -97,7 +117,14 @@ fn is_row_with_fault(line: Line, first_row: Line, symbols: &Symbols) -> bool {
         start.is_some_and(|start| start.chars().all(|c| symbols.has(c) || row.contains(c)));
     let cells = symbols.cells(line).flatten().filter(|&cell| cell != ' ' && symbols.has(cell));
     let is_mostly_cells = symbols.is_table() && cells.count() as u64 * 2 >= symbols.width;
-    !names_columns(line, symbols.width) && (is_as_long || has_remark || is_mostly_cells)
+    let is_failed_value = |field: &str| {
+        field.starts_with('#')
+            || ["nan", "n/a", "inf", "infinity"].contains(&&*field.to_lowercase())
+    };
+    let has_failed_value = symbols.is_table() && fields(text).any(is_failed_value);
+    !names_columns(line, symbols.width)
+        && rule_stated_in(text).is_none()
+        && (is_as_long || has_remark || is_mostly_cells || has_failed_value)
 }
 
 /// Whether a line has a different name for each of so many columns, or numbers them in order.
@@ -146,12 +173,12 @@ fn split_off_comments(lines: Vec<Line>) -> (Vec<Line>, Vec<Line>) {
     (comments, body)
 }
 
-/// Whether these lines are a grid beyond reasonable doubt, so that no other text is taken for one.
-pub(super) fn resembles(lines: &[Held]) -> bool {
-    Layout::of(lines).is_ok_and(|Layout { rows, symbols, title, .. }| {
+/// The lines as a grid, if they are one beyond reasonable doubt, so that no other text is taken for one.
+pub(super) fn reading(lines: &[Held]) -> Option<Reading> {
+    Layout::of(lines).ok().and_then(|Layout { rows, symbols, title, has_stray_numbers, .. }| {
         let is_block = rows.len() > 1 && symbols.is_rectangle;
         let has_numbers = ('2'..='9').any(|digit| symbols.has(digit));
-        match symbols.dead() {
+        let fits = match symbols.dead() {
             // The last lines of any list of numbers may happen to have only two digits.
             _ if title.is_some() => {
                 rows.len() > 1
@@ -165,7 +192,11 @@ pub(super) fn resembles(lines: &[Held]) -> bool {
             None => {
                 is_block || symbols.count() == 1 && "#Xx1@█".chars().any(|live| symbols.has(live))
             }
-        }
+        };
+        let is_guessed = symbols.dead().is_none() && symbols.count() == 2;
+        let has_no_cells = symbols.dead().is_some() && symbols.count() == 1;
+        let flaws = [title.is_some(), has_stray_numbers, has_numbers, is_guessed, has_no_cells];
+        fits.then(|| Reading::new(Format::Grid, flaws))
     })
 }
 
@@ -175,12 +206,14 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
         if held.len() == MOST_LINES {
             return Err(line.error(line.text, format!("a grid has at most {MOST_LINES} lines")));
         }
+        refuse_error_value(line)?;
         held.push(lines.take());
     }
-    let Layout { comments, title, rows, symbols } = Layout::of(&held)?;
+    let Layout { comments, title, rule, rows, symbols, .. } = Layout::of(&held)?;
     let mut notes = Notes::default();
     for line in comments {
         match line.content().split_at(1) {
+            (_, text) if notes.stated_rule(text) => {}
             ("#", text) => notes.tagged(text)?,
             (_, text) => notes.labelled(text)?,
         }
@@ -214,7 +247,7 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
         }
     }
     let pattern = Pattern {
-        rule: notes.rule.unwrap_or_default(),
+        rule: notes.rule.or(rule).unwrap_or_default(),
         metadata: notes.metadata,
         frame: Some(Rect { x: 0, y: 0, width: symbols.width, height: rows.len() as u64 }),
         floating: true,

@@ -37,6 +37,10 @@ impl Symbols {
         let mut contents = rows.iter().map(|row| row.content());
         let is_table =
             contents.clone().any(|row| row.contains([',', ';', '\t', '|', '[', '"', '\'']));
+        // A spreadsheet may have just one cell in each row, with only tabs before it.
+        let is_table = is_table
+            || rows.iter().any(|row| row.text.contains('\t'))
+                && contents.clone().all(|row| row.chars().count() < 2);
         let has_gaps = contents.any(|row| row.contains(' '));
         if is_table {
             return Symbols::spaced(rows, Spacing::Fields);

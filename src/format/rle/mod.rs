@@ -149,7 +149,7 @@ impl Stream {
                 Next::End => break true,
                 // Whose `#` lines these are is not known before the next pattern or the end.
                 Next::Pause if trailer.last().is_some_and(is_hash_line) => {
-                    super::text::wait_out(std::io::ErrorKind::WouldBlock.into())?;
+                    crate::decode::wait_out(std::io::ErrorKind::WouldBlock.into())?;
                 }
                 Next::Pause => break false,
                 Next::Line if lines.current().content().is_empty() => {}

@@ -4,10 +4,8 @@ use std::collections::VecDeque;
 use std::io::ErrorKind;
 use std::mem;
 
-use encoding_rs::WINDOWS_1252;
-
-use super::decode::{Input, wait_out};
 use super::quoting;
+use crate::decode::{Input, line_of, wait_out};
 use crate::error::{Error, Limit, Result, SyntaxError};
 
 // A line takes time however short it is. So that a flood of them is refused soon, each counts as at
@@ -171,8 +169,7 @@ impl<'a> Lines<'a> {
             }
             self.lines_read += 1;
             self.number = self.lines_read;
-            self.current = String::from_utf8(bytes)
-                .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned());
+            self.current = line_of(bytes);
         }
         if !self.current.is_ascii() {
             self.drop_invisible_characters();

@@ -9,10 +9,11 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::parse::{self, File, Include};
+use crate::decode::text_of;
 use crate::engine::{EngineOptions, Universe};
 use crate::error::{Error, Limit, Result};
 use crate::format::ReadOptions;
-use crate::format::text::{Lines, text_of};
+use crate::format::text::Lines;
 use crate::pattern::rows::RowsBuilder;
 use crate::pattern::{CellSet, Pattern};
 use crate::rule::Rule;
@@ -149,7 +150,7 @@ impl Assembly<'_> {
         let paths =
             ["", ".life", ".l", ".lif"].map(|extension| folder.join(format!("{name}{extension}")));
         let Some(path) = paths.into_iter().find(|path| path.is_file()) else { return Ok(None) };
-        let text = text_of(Box::new(BufReader::new(std::fs::File::open(path)?)))?;
+        let text = text_of(Box::new(BufReader::new(self.options.opened.open(&path)?)))?;
         Ok(Some(parse::file(&mut Lines::new(text, self.options.limits.max_input), self.options)?.0))
     }
 }

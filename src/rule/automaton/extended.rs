@@ -76,14 +76,14 @@ fn colour_of_birth(parents: &[u8]) -> u8 {
 pub(super) fn next_investigator(bits: &Bits, nine: Nine) -> u8 {
     const KILLERS: [u8; 6] = [2, 3, 6, 7, 14, 16];
     const EGGS: [u8; 5] = [8, 9, 12, 13, 14];
+    const CATALYSTS: [u8; 2] = [15, 16];
     let (near, is_on) = (States::around(bits, nine), |state| Family::Investigator.is_alive(state));
-    let helps_birth = |state| match state {
-        15 | 16 => near.has_any(&[1]),
-        _ => is_on(state) || matches!(state, 17 | 19),
-    };
+    let helps_birth = |state| is_on(state) || matches!(state, 17 | 19);
     let helps_survival = |state| is_on(state) || matches!(state, 18 | 20);
+    // Beside a catalyst, a birth needs an ordinary live cell among its parents.
+    let is_vetoed = near.has_any(&CATALYSTS) && !near.has_any(&[1]);
     match nine[4] {
-        0 => (near.has_any(&EGGS) || lives(bits, nine, helps_birth)).into(),
+        0 => (near.has_any(&EGGS) || !is_vetoed && lives(bits, nine, helps_birth)).into(),
         1 => (!near.has_any(&KILLERS) && lives(bits, nine, helps_survival)).into(),
         state @ (6 | 10 | 12 | 19) => state + 1,
         state @ (7 | 11 | 13 | 20) => state - 1,

@@ -38,12 +38,6 @@ impl Range {
         let (negative, positive) = shape
             .neighbours()
             .fold((0, 0), |sums, (_, weight)| (sums.0 + weight.min(0), sums.1 + weight.max(0)));
-        let most = (positive + centre.max(0)) * state_weights.iter().max().unwrap_or(&0);
-        let listed = births.stretches().iter().chain(survivals.stretches());
-        if let Some((_, last)) = listed.into_iter().find(|&&(_, last)| last > most) {
-            return Err(format!("a count in this neighbourhood is at most {most}, not {last}"));
-        }
-
         let (dead, live) = (state_weights[0], state_weights[1]);
         let state_weights: Vec<i64> = state_weights.iter().map(|weight| weight - dead).collect();
         let (low, high) = (state_weights.iter())

@@ -57,11 +57,6 @@ impl Shape {
         weighed.filter(|&(offset, weight)| offset != (0, 0) && weight != 0)
     }
 
-    /// Whether the cell at `(x, y)` has the shape upside down.
-    pub(crate) fn is_flipped_at(&self, x: i64, y: i64) -> bool {
-        self.lattice() == Lattice::Triangular && (x ^ y) & 1 == 1
-    }
-
     /// The figure's weight at an offset. At the centre that is only what the figure has there: the
     /// rule says whether the centre counts.
     pub(crate) fn weight(&self, dx: i64, dy: i64) -> i64 {
@@ -104,8 +99,9 @@ impl Shape {
 
     /// Whether every cell has the same neighbours under both.
     pub(super) fn counts_like(&self, other: &Shape) -> bool {
+        let is_triangular = |shape: &Shape| shape.lattice() == Lattice::Triangular;
         self == other
-            || self.is_flipped_at(0, 1) == other.is_flipped_at(0, 1)
+            || is_triangular(self) == is_triangular(other)
                 && self.neighbours().eq(other.neighbours())
     }
 }

@@ -29,7 +29,7 @@ impl<'a> Line<'a> {
 
     pub(super) fn words(self) -> impl Iterator<Item = &'a str> {
         let is_separator = |c: char| c.is_whitespace() || ",;{}=".contains(c);
-        self.text.split(is_separator).filter(|word| !word.is_empty())
+        self.text.split(is_separator).filter(|word| !unbracketed(word).is_empty())
     }
 
     /// The value, if the line is this setting and a `:` or `=`.
@@ -45,10 +45,25 @@ impl<'a> Line<'a> {
         allowed: RangeInclusive<usize>,
         what: &str,
     ) -> Result<usize, Fault> {
-        word.parse().ok().filter(|number| allowed.contains(number)).ok_or_else(|| {
+        leading_number(word).filter(|number| allowed.contains(number)).ok_or_else(|| {
             self.unexpected(word, &format!("{what} from {} to {}", allowed.start(), allowed.end()))
         })
     }
+}
+
+/// A word without the brackets that were typed in the place of `{` and `}`.
+pub(super) fn unbracketed(word: &str) -> &str {
+    word.trim_matches(['(', ')', '[', ']', '<', '>'])
+}
+
+/// The number that a text starts with. Golly ignores what follows it, so files have all kinds of
+/// things there. Only a second number, as in `1-5` or `1.2`, leaves the meaning open.
+pub(super) fn leading_number(text: &str) -> Option<usize> {
+    let text = text.strip_prefix('+').unwrap_or(text);
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after_marks = rest.trim_start_matches(['-', '.', '–']);
+    let has_second = after_marks.starts_with(|c: char| c.is_ascii_digit());
+    text[..text.len() - rest.len()].parse().ok().filter(|_| !has_second)
 }
 
 pub(super) struct Section<'a> {

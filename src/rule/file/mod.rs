@@ -52,11 +52,11 @@ impl RuleFile {
     }
 
     fn of_sections(sections: &[Section]) -> RuleFile {
-        let definition = sections.iter().find_map(|section| match section.name.as_str() {
-            "TABLE" => Some(table::parse(section)),
-            "TREE" => Some(tree::parse(section)),
-            _ => None,
-        });
+        // A line of the description may start with `@TABLE` too, so a bare heading comes first.
+        let defining = sections.iter().filter(|it| matches!(it.name.as_str(), "TABLE" | "TREE"));
+        let definition = defining
+            .min_by_key(|section| section.heading.words().nth(1).is_some())
+            .map(|it| if it.name == "TREE" { tree::parse(it) } else { table::parse(it) });
         RuleFile {
             definition: definition.map(|definition| definition.map(Arc::new)),
             appearance: Appearance::parse(sections).into(),

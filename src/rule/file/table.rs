@@ -1,8 +1,10 @@
 //! The `@TABLE` section: three settings, and then variables and transitions.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 
-use super::lines::{Fault, Line, Section};
+use super::lines::{Fault, Line, Section, leading_number, unbracketed};
 use crate::rule::automaton::lookup::Source;
 use crate::rule::automaton::table::Neighbours;
 use crate::rule::automaton::transitions::{Choice, Symmetry, Term, Transition, Transitions};
@@ -90,8 +92,10 @@ struct Terms<'a> {
 
 impl<'a> Terms<'a> {
     fn term(&self, line: Line, word: &str) -> Result<Term, Fault> {
-        let state = || word.parse().ok().filter(|&state: &Term| (state as usize) < self.states);
-        self.variables.get(word).copied().or_else(state).ok_or_else(|| {
+        let variable = |name| self.variables.get(name).copied();
+        let state = || leading_number(unbracketed(word)).filter(|&state| state < self.states);
+        let term = variable(word).or_else(|| variable(unbracketed(word)));
+        term.or_else(|| Some(state()? as Term)).ok_or_else(|| {
             let last = self.states - 1;
             line.unexpected(word, &format!("a state from 0 to {last} or a variable defined above"))
         })
@@ -113,42 +117,46 @@ impl<'a> Terms<'a> {
     fn transition(
         &self,
         line: Line,
-        mut words: Vec<&str>,
+        mut words: Vec<&'a str>,
         length: usize,
     ) -> Result<Transition, Fault> {
         // With at most ten states, digits need no commas between them.
-        if words.len() < length && self.states <= 10 {
-            let is_digits = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
-            if words.iter().all(is_digits) {
-                words = words
-                    .iter()
-                    .flat_map(|word| (0..word.len()).map(|at| &word[at..=at]))
-                    .collect();
-            }
+        let digits = |word: &str| word.bytes().take_while(u8::is_ascii_digit).count();
+        let is_packed = match words[..] {
+            [first, ..] if digits(first) >= length => true,
+            _ => words.len() < length && words.iter().all(|word| digits(word) == word.len()),
+        };
+        if is_packed && self.states <= 10 {
+            let each = |word: &'a str| (0..digits(word)).map(move |at| &word[at..=at]);
+            words = words.into_iter().flat_map(each).collect();
         }
-        if words.len() != length {
+        if words.len() < length {
             let (found, neighbours) = (words.len(), length - 2);
             return Err(line.fault(format!(
                 "a transition has {length} entries, not {found}: the cell, its {neighbours} neighbours and its next state"
             )));
         }
+        // Golly reads no further, so that is the rule which the file's patterns were made under.
+        words.truncate(length);
         let terms = words.iter().map(|word| self.term(line, word));
-        let terms = terms.collect::<Result<Vec<Term>, Fault>>()?;
+        let mut terms = terms.collect::<Result<Vec<Term>, Fault>>()?;
         let is_variable = |term: Term| term as usize >= self.states;
-        let is_bound = |term: Term| terms.iter().filter(|&&other| other == term).count() > 1;
-        if let [.., output] = terms[..]
-            && is_variable(output)
-            && !is_bound(output)
+        if let [inputs @ .., output] = &mut terms[..]
+            && is_variable(*output)
+            && !inputs.contains(output)
         {
-            return Err(
-                line.unexpected(words[length - 1], "a next state, or a variable used before it")
-            );
+            let [state] = self.choices[*output as usize].states[..] else {
+                let expected = "a next state, or a variable used before it";
+                return Err(line.unexpected(words[length - 1], expected));
+            };
+            *output = state.into();
         }
+        let is_bound = |term: Term| terms.iter().filter(|&&other| other == term).count() > 1;
         let mut bound: Vec<(&str, Term)> = words.into_iter().zip(terms.iter().copied()).collect();
         bound.retain(|&(_, term)| is_variable(term) && is_bound(term));
         // The variable whose name comes first runs through its states fastest.
-        bound.sort_unstable_by(|a, b| b.cmp(a));
-        bound.dedup();
+        bound.sort_unstable_by_key(|&(name, term)| Reverse((unbracketed(name), term)));
+        bound.dedup_by_key(|&mut (_, term)| term);
         Ok(Transition { bound: bound.into_iter().map(|(_, term)| term).collect(), terms })
     }
 }

@@ -1,34 +1,39 @@
 //! The `@TREE` section: three settings, and then a line for each node with its depth and branches.
 
-use super::lines::{Fault, Section};
+use super::lines::{Fault, Line, Section, leading_number};
 use crate::rule::automaton::lookup::Source;
 use crate::rule::automaton::table::Neighbours;
 use crate::rule::automaton::tree::Tree;
 use crate::rule::definition::Definition;
 use crate::rule::family::Family;
 
+const SETTINGS: [&str; 3] = ["num_states", "num_neighbors", "num_nodes"];
+
 pub(super) fn parse(section: &Section) -> Result<Definition, Fault> {
-    let setting = |name: &str| {
-        let found =
-            section.lines.iter().take(3).find_map(|&line| Some((line, line.setting(name)?)));
+    let is_setting = |line: &Line| SETTINGS.iter().any(|name| line.setting(name).is_some());
+    let (settings, nodes): (Vec<Line>, Vec<Line>) =
+        section.lines.iter().partition(|it| is_setting(it));
+    let [states, neighbours, count] = SETTINGS.map(|name| {
+        let found = settings.iter().rev().find_map(|&line| Some((line, line.setting(name)?)));
         found.ok_or_else(|| section.heading.fault(format!("the tree does not give {name}")))
-    };
-    let (line, value) = setting("num_states")?;
+    });
+    let (line, value) = states?;
     let states = line.number_in(value, 2..=256, "a number of states")?;
-    let (order, neighbours) = match setting("num_neighbors")? {
-        (_, "4") => (Tree::VON_NEUMANN, Neighbours::VonNeumann),
-        (_, "8") => (Tree::MOORE, Neighbours::Moore),
-        (line, other) => return Err(line.unexpected(other, "4 or 8 neighbours")),
+    let (line, value) = neighbours?;
+    let (order, neighbours) = match leading_number(value) {
+        Some(4) => (Tree::VON_NEUMANN, Neighbours::VonNeumann),
+        Some(8) => (Tree::MOORE, Neighbours::Moore),
+        _ => return Err(line.unexpected(value, "4 or 8 neighbours")),
     };
-    let ((line, value), nodes) = (setting("num_nodes")?, &section.lines[3..]);
-    let Some(last) = nodes.last().filter(|_| value.parse() == Ok(nodes.len())) else {
+    let (line, value) = count?;
+    let Some(last) = nodes.last().filter(|_| leading_number(value) == Some(nodes.len())) else {
         return Err(
             line.fault(format!("the tree has {} nodes, not as many as this says", nodes.len()))
         );
     };
 
     let (mut depths, mut branches) = (Vec::new(), Vec::new());
-    for line in nodes {
+    for line in &nodes {
         let mut words = line.words();
         let depth = line.number_in(words.next().unwrap_or_default(), 1..=order.len(), "a depth")?;
         for word in words {

@@ -90,8 +90,8 @@ fn table_of(
     alive: bool,
 ) -> Result<Table, String> {
     let most = neighbours.mask().count_ones();
-    // For each count: whether it is all but the letters listed, and what those letters stand for.
-    let mut counts: [Option<(bool, Table)>; 9] = [None; 9];
+    // For each count: its arrangements so far, and whether its letters have come after a minus.
+    let mut counts: [(Option<Table>, Option<bool>); 9] = [(None, None); 9];
     for &(digit, minus, letters) in conditions {
         let count = u32::from(digit) - u32::from('0');
         if count > most {
@@ -106,20 +106,20 @@ fn table_of(
                 | hensel::arrangement(alive, count, letter)
                     .ok_or_else(|| format!("{count}{letter} is no arrangement of neighbours"))?;
         }
-        let is_negated = minus.is_some() || letters.is_none();
-        let (was_negated, earlier) = counts[count as usize].get_or_insert((is_negated, listed));
-        // Golly names such a rule as one thing and runs it as another.
-        if *was_negated != is_negated || earlier.is_empty() != listed.is_empty() {
+        let (table, negated) = &mut counts[count as usize];
+        if letters.is_some() && *negated.get_or_insert(minus.is_some()) != minus.is_some() {
             return Err(format!("the count {count} is given twice, in ways that disagree"));
         }
-        *earlier = *earlier | listed;
+        // As in Golly, a bare count adds nothing once the count has come before: B3a3 is B3a.
+        *table = Some(match (minus, letters) {
+            (None, Some(_)) => table.unwrap_or_default() | listed,
+            _ => table.unwrap_or_else(|| neighbours.with_count(alive, count)) & !listed,
+        });
     }
-    let tables = (0..).zip(counts).map(|(count, given)| match given {
-        Some((true, listed)) => neighbours.with_count(alive, count) & !listed,
-        Some((false, listed)) => listed,
-        None => Table::EMPTY,
-    });
-    Ok(tables.fold(Table::EMPTY, |all, table| all | table))
+    Ok(counts
+        .into_iter()
+        .filter_map(|(table, _)| table)
+        .fold(Table::EMPTY, |all, table| all | table))
 }
 
 /// The family of a rule whose spelling may give a number of states.

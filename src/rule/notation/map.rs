@@ -43,3 +43,12 @@ pub(super) fn parse(text: &str, has_marks: bool) -> Result<(Definition, String),
     let family = family_of(&bits, states)?;
     Ok((Definition::of_bits(bits, family), format!("MAP{digits}{suffix}")))
 }
+
+/// The MAP rule of a table on the Moore neighbourhood.
+pub(in crate::rule) fn spell(table: &Table) -> String {
+    let byte = |first: u16| {
+        (first..first + 8).fold(0, |all, cells| all << 1 | u8::from(table.contains(cells)))
+    };
+    let bytes: Vec<u8> = (0..512).step_by(8).map(byte).collect();
+    format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(bytes))
+}

@@ -2,7 +2,7 @@
 
 mod hensel;
 pub(super) mod life_like;
-mod map;
+pub(super) mod map;
 mod range;
 mod wolfram;
 
@@ -26,8 +26,13 @@ pub(super) fn parse(text: &str) -> Result<(Definition, String), String> {
     let Some((base, suffix, family)) = SUFFIXES.into_iter().find_map(split) else {
         return without_suffix(text, false);
     };
+    let named = || match base.to_ascii_lowercase().as_str() {
+        "lifeh" => Some("B3/S23H"),
+        "lifev" => Some("B3/S23V"),
+        _ => registry::spelling_of(base),
+    };
     let (base, spelling) = without_suffix(base, true)
-        .or_else(|reason| without_suffix(registry::spelling_of(base).ok_or(reason)?, true))?;
+        .or_else(|reason| without_suffix(named().ok_or(reason)?, true))?;
     let is_plain = base.family == Family::TwoState && base.least_grid_side.is_none();
     let Some(bits) = base.bits().filter(|bits| is_plain && !bits.alternates()).cloned() else {
         return Err(format!(

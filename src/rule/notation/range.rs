@@ -1,16 +1,20 @@
-//! Range rules in their three notations. These are all one rule:
+//! Range rules in their four notations. These are all one rule:
 //!
 //! ```text
 //! R5,C0,M1,S34..58,B34..45,NM    Larger than Life: M1 counts the cell itself
 //! 5,34,45,34,58                  Kellie Evans's: range, births, survivals, with the cell itself
 //! R5,C0,S33-57,B34-45            HROT: lists of counts, without the cell itself
+//! r5b34t45s34t58                 Catagolue's: as Kellie Evans's, with `t` for "to"
 //! ```
+//!
+//! Catagolue spells a list of counts as bits in hexadecimal, and puts `g` and the number of states
+//! in front of a rule that has more than two.
 
 use nom::bytes::complete::tag;
-use nom::character::complete::{char, one_of, u32 as number};
-use nom::combinator::{all_consuming, opt, rest};
+use nom::character::complete::{char, hex_digit1, one_of, u32 as number};
+use nom::combinator::{all_consuming, opt, rest, verify};
 use nom::multi::separated_list0;
-use nom::sequence::{preceded, terminated};
+use nom::sequence::{preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 
 use crate::rule::automaton::shape::{Figure, Shape};
@@ -73,15 +77,48 @@ fn of_evans(input: &str) -> IResult<&str, Fields<'_>> {
         .parse(input)
 }
 
-/// `None` unless the text starts as a range rule does.
+fn of_catagolue(input: &str) -> IResult<&str, Fields<'_>> {
+    let (input, (states, range)) =
+        (opt(preceded(char('G'), number)), preceded(char('R'), number)).parse(input)?;
+    let fields = |middle, births, survivals| Fields {
+        range,
+        states: states.unwrap_or(2),
+        middle,
+        survivals,
+        births,
+        neighbourhood: "M",
+    };
+    let stretch = |letter| preceded(char(letter), separated_pair(number, char('T'), number));
+    // There is a bit for each count from 1 to the number of neighbours, which is 4r(r + 1).
+    let has_every_bit =
+        |digits: &str| digits.len() as u64 == u64::from(range) * (u64::from(range) + 1);
+    let list =
+        |letter| preceded(char(letter), verify(hex_digit1, has_every_bit)).map(counts_of_bits);
+    let by_stretches = (stretch('B'), stretch('S'))
+        .map(|(births, survivals)| fields(Some(true), vec![births], vec![survivals]));
+    let by_lists = (list('B'), list('S'), opt(char('Z'))).map(|(births, mut survivals, zero)| {
+        survivals.extend(zero.map(|_| (0, 0)));
+        fields(None, births, survivals)
+    });
+    by_stretches.or(by_lists).parse(input)
+}
+
+/// The counts whose bits are set in a hexadecimal number. Its lowest bit is the count 1.
+fn counts_of_bits(digits: &str) -> Vec<(u32, u32)> {
+    let digits = digits.chars().rev().filter_map(|digit| digit.to_digit(16));
+    let bits = digits.flat_map(|digit| [0, 1, 2, 3].map(|bit| digit >> bit & 1));
+    (1..).zip(bits).filter(|&(_, bit)| bit == 1).map(|(count, _)| (count, count)).collect()
+}
+
+/// `None` unless the text starts as a range rule does, or is one in Catagolue's notation.
 pub(super) fn parse(text: &str) -> Option<Result<(Definition, String), String>> {
-    let range = text.split_once(',')?.0.trim_start_matches(['R', 'r']);
-    (!range.is_empty() && range.bytes().all(|byte| byte.is_ascii_digit())).then(|| {
-        let text = text.to_ascii_uppercase();
-        let (_, fields) =
-            all_consuming(lettered.or(of_evans)).parse(&text).map_err(|_| EXPECTED)?;
-        fields.define()
-    })
+    let text = text.to_ascii_uppercase();
+    if let Ok((_, fields)) = all_consuming(lettered.or(of_evans).or(of_catagolue)).parse(&text) {
+        return Some(fields.define());
+    }
+    let range = text.split_once(',')?.0.trim_start_matches('R');
+    (!range.is_empty() && range.bytes().all(|byte| byte.is_ascii_digit()))
+        .then(|| Err(EXPECTED.into()))
 }
 
 impl Fields<'_> {
@@ -92,12 +129,22 @@ impl Fields<'_> {
             states => return Err(format!("a rule has 2 to 256 states, not {states}")),
         };
         let (shape, state_weights) = neighbourhood(self.neighbourhood, self.range.into(), states)?;
-        let centre = match self.neighbourhood.starts_with(['W', 'G']) {
-            true => shape.weight(0, 0),
-            false => (self.middle == Some(true)).into(),
+        // NW and NG give the cell itself a weight. Golly adds M1 to that of NG, and under NW only
+        // lets the counts go one higher.
+        let middle = i64::from(self.middle == Some(true));
+        let (centre, spare) = match self.neighbourhood.chars().next() {
+            Some('W') => (shape.weight(0, 0), middle),
+            Some('G') => (shape.weight(0, 0) + middle, 0),
+            _ => (middle, 0),
         };
         let outcomes = [counts(&self.births)?, counts(&self.survivals)?];
         let spelling = self.spell(&outcomes)?;
+        let weights: i64 = shape.neighbours().map(|(_, weight)| weight.max(0)).sum();
+        let most = (weights + centre.max(0)) * state_weights.iter().max().unwrap_or(&0) + spare;
+        if let Some((_, last)) = outcomes.iter().flat_map(Counts::stretches).find(|it| it.1 > most)
+        {
+            return Err(format!("a count in this neighbourhood is at most {most}, not {last}"));
+        }
         let range = Range::new(shape, centre, &state_weights, &outcomes)?;
         let least_grid_side = Some(2 * i64::from(range.reach()));
         let automaton = range.as_bits().map_or(Automaton::Range(range), Automaton::Bits);

@@ -15,7 +15,7 @@ pub use engine::EngineArgs;
 pub use identify::IdentifyArgs;
 pub use output::OutputArgs;
 pub use picture::{ColouringName, PictureArgs, StillArgs};
-pub use selection::{Selection, SelectionArgs, WhereArgs};
+pub use selection::{SelectionArgs, WhereArgs};
 pub use source::{SourceArgs, density, folder};
 pub use target::Target;
 pub use transform::{TransformArgs, join_crop};

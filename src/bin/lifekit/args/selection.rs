@@ -1,8 +1,8 @@
 //! The flags that keep some patterns and leave out others: `--kind`, `--unique` and `--where`.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifekit::report::{Condition, Findings, Listing, Recipe, RecordKind, Summary};
-use lifekit::{EngineOptions, Identity, Kind, Names, Pattern, Synthesis, Unique};
+use lifekit::Kind;
+use lifekit::report::{Condition, Criteria};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Selection")]
@@ -40,56 +40,10 @@ fn kind_parser() -> impl TypedValueParser<Value = Kind> {
 }
 
 impl SelectionArgs {
-    /// Whether anything may be left out.
-    pub fn is_active(&self) -> bool {
-        self.needs_identity() || !self.conditions.conditions.is_empty()
-    }
-
-    pub fn needs_identity(&self) -> bool {
-        !self.kind.is_empty() || self.unique || self.asks_of(RecordKind::Findings)
-    }
-
-    pub fn asks_of(&self, record: RecordKind) -> bool {
-        self.conditions.conditions.iter().any(|condition| condition.record() == record)
-    }
-}
-
-/// Decides which patterns to keep. It must see them in order.
-pub struct Selection<'a> {
-    args: SelectionArgs,
-    names: &'a Names<'a>,
-    engine: EngineOptions,
-    seen: Unique,
-}
-
-impl<'a> Selection<'a> {
-    pub fn new(args: &SelectionArgs, names: &'a Names<'a>, engine: EngineOptions) -> Selection<'a> {
-        Selection { args: args.clone(), names, engine, seen: Unique::default() }
-    }
-
-    pub fn keeps(
-        &mut self,
-        (summary, pattern): (Summary, &Pattern),
-        identity: Option<&Identity>,
-    ) -> lifekit::Result<bool> {
-        let SelectionArgs { kind, unique, conditions } = &self.args;
-        for condition in &conditions.conditions {
-            let holds = match condition.record() {
-                RecordKind::Findings => {
-                    condition.holds(&identity.map(|it| Findings::new(it, self.names, None)))
-                }
-                RecordKind::Recipe => {
-                    condition.holds(&Recipe::new(&Synthesis::of(pattern, &self.engine)?))
-                }
-                _ => condition.holds(&summary) || condition.holds(&Listing::new(pattern)),
-            };
-            if !holds {
-                return Ok(false);
-            }
-        }
-        Ok(identity.is_none_or(|identity| {
-            (kind.is_empty() || kind.contains(&identity.kind))
-                && (!unique || self.seen.is_new(pattern, identity))
-        }))
+    pub fn criteria(&self) -> Criteria {
+        let mut criteria = Criteria::default();
+        (criteria.kinds, criteria.unique) = (self.kind.clone(), self.unique);
+        criteria.conditions.clone_from(&self.conditions.conditions);
+        criteria
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifekit::{Format, Limits, ReadOptions, Rule};
+use lifekit::{Format, Limits, OpenedFiles, ReadOptions, Rule};
 
 use super::quantity;
 
@@ -45,11 +45,14 @@ pub struct SourceArgs {
     /// The most text to write for one pattern [default: 512M]
     #[arg(long, value_name = "SIZE", value_parser = quantity::size, help_heading = "Limits")]
     max_output: Option<u64>,
+    /// Every file that has been read with these flags, or with a copy of them.
+    #[arg(skip)]
+    opened: OpenedFiles,
 }
 
 impl Default for SourceArgs {
     fn default() -> SourceArgs {
-        let (pattern, rule, rules, from, library, seed, count) = Default::default();
+        let (pattern, rule, rules, from, library, seed, count, opened) = Default::default();
         let (density, [max_input, max_cells, max_output]) = (0.5, [None; 3]);
         SourceArgs {
             pattern,
@@ -63,6 +66,7 @@ impl Default for SourceArgs {
             max_input,
             max_cells,
             max_output,
+            opened,
         }
     }
 }
@@ -87,7 +91,7 @@ impl SourceArgs {
         let mut options = ReadOptions::default();
         (options.format, options.rule, options.limits) =
             (self.from, self.rule.clone(), self.limits());
-        options.rule_folders = self.rule_folders();
+        (options.rule_folders, options.opened) = (self.rule_folders(), self.opened.clone());
         options
     }
 
@@ -106,7 +110,11 @@ impl SourceArgs {
     }
 
     pub fn look_up(&self, rule: &Rule) -> Rule {
-        rule.look_up(&[vec![PathBuf::new()], self.rule_folders()].concat())
+        let mut options = self.read_options();
+        options.folder = Some(PathBuf::new());
+        // Spelling it anew forgets a search that failed in other folders.
+        let is_found = rule.check_runnable().is_ok();
+        options.look_up(&if is_found { rule.clone() } else { Rule::new(rule.as_str()) })
     }
 
     pub fn limits(&self) -> Limits {

@@ -90,10 +90,17 @@ pub fn unpacked(path: &Path) -> PathBuf {
 pub fn format_for(path: &Path) -> Result<Format, Usage> {
     match (Format::from_path(path), unpacked(path).extension()) {
         (Some(format), _) => Ok(format),
-        (None, Some(extension)) if !extension.eq_ignore_ascii_case("txt") => Err(Usage(format!(
-            "no format has the extension .{}; choose one with --to",
-            extension.display()
-        ))),
+        (None, Some(extension)) if !extension.eq_ignore_ascii_case("txt") => {
+            let extension = extension.to_string_lossy().to_ascii_lowercase();
+            let mut only_read =
+                Format::READ_ONLY.iter().map(|it| it.extension()).chain(["csv", "tsv", "zip"]);
+            Err(Usage(match only_read.any(|known| known == extension) {
+                true => format!(
+                    "lifekit reads .{extension} files, but does not write them; choose a format with --to"
+                ),
+                false => format!("no format has the extension .{extension}; choose one with --to"),
+            }))
+        }
         (None, _) => Ok(Format::Rle),
     }
 }

@@ -20,8 +20,8 @@ pub struct TransformArgs {
     /// Give each object one phase, orientation and position, so that it can be compared as text
     #[arg(long, conflicts_with = "phase")]
     canonical: bool,
-    /// Turn clockwise
-    #[arg(long, value_enum, value_name = "DEGREES")]
+    /// Turn clockwise, or with a minus the other way
+    #[arg(long, value_enum, value_name = "DEGREES", allow_negative_numbers = true)]
     rotate: Option<Angle>,
     /// Reflect: x swaps left and right, and y top and bottom
     #[arg(long, value_enum, value_name = "AXIS", ignore_case = true)]
@@ -53,11 +53,13 @@ enum Phase {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Angle {
-    #[value(name = "90")]
+    #[value(name = "0", aliases = ["360", "-360"])]
+    None,
+    #[value(name = "90", alias = "-270")]
     Quarter,
-    #[value(name = "180")]
+    #[value(name = "180", alias = "-180")]
     Half,
-    #[value(name = "270")]
+    #[value(name = "270", alias = "-90")]
     ThreeQuarters,
 }
 
@@ -128,6 +130,7 @@ impl TransformArgs {
 
     fn transform(&self) -> Transform {
         let rotation = self.rotate.map_or(Orientation::Identity, |angle| match angle {
+            Angle::None => Orientation::Identity,
             Angle::Quarter => Orientation::Rotate90,
             Angle::Half => Orientation::Rotate180,
             Angle::ThreeQuarters => Orientation::Rotate270,

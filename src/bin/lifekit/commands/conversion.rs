@@ -6,12 +6,11 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use lifekit::report::{RecordKind, Selection};
 use lifekit::{Catalog, Film, Format, Identity, Names, Pattern, Unique};
 
 use crate::args::target::is_folder;
-use crate::args::{
-    IdentifyArgs, OutputArgs, Selection, SelectionArgs, SourceArgs, Target, TransformArgs,
-};
+use crate::args::{IdentifyArgs, OutputArgs, SelectionArgs, SourceArgs, Target, TransformArgs};
 use crate::input::{self, Event, Item, Items, Sources, merge, split};
 use crate::output::{Destination, Time, Unwritten};
 use crate::process::message::{self, Failure, Usage};
@@ -98,7 +97,7 @@ impl ConversionArgs {
             Path::new(source).is_dir() || Format::from_path(source) == Some(Format::Toml)
         };
         self.output.is_some()
-            || self.selection.is_active()
+            || self.selection.criteria().is_active()
             || output.is_some_and(is_folder)
             || target == Target::Text(Format::Apgcode)
             || target == Target::LIBRARY && (is_file || self.paths.iter().any(is_collection))
@@ -117,7 +116,7 @@ impl ConversionArgs {
 pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCode> {
     args.identify.engine.enforce_memory();
     let (inputs, output) = args.inputs_and_output(reshaping == Reshaping::Merge)?;
-    let destination = Destination::new(output, &args.writing, args.reading.limits(), inputs)?;
+    let destination = Destination::new(output, &args.writing, args.reading.read_options())?;
     args.writing.picture.check(Some(destination.target()), false)?;
     if args.annotate && destination.target() != Target::LIBRARY {
         return Err(Usage("--annotate needs a TOML library as the output".into()).into());
@@ -133,14 +132,17 @@ pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCo
         None
     } else {
         let source = inputs.first().map(OsString::as_os_str);
-        Some(Item { warnings: Vec::new(), ..sources.one_of(source, " (-o writes them all)")? })
+        Some(Item {
+            warnings: Vec::new(),
+            is_found: false,
+            ..sources.one_of(source, " (-o writes them all)")?
+        })
     };
     // An output inside a folder of sources is not one of them, or each run would double it.
     let real_output = output.and_then(|path| path.canonicalize().ok());
     let is_found_output = move |item: &Item| {
-        let found =
-            item.path.as_ref().filter(|path| !inputs.iter().any(|input| input == path.as_os_str()));
-        real_output.is_some() && found.and_then(|path| path.canonicalize().ok()) == real_output
+        let found = item.path.as_ref().filter(|_| item.is_found && real_output.is_some());
+        found.is_some_and(|path| path.canonicalize().ok() == real_output)
     };
     let open = || -> Items {
         let items = only.map_or_else(|| sources.all(inputs), |item| Box::new(iter::once(Ok(item))));
@@ -155,14 +157,15 @@ pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCo
             failure => Box::new(iter::once(failure)),
         }))
     };
-    let named =
-        if args.selection.needs_identity() { sources.named_patterns()? } else { Vec::new() };
+    let criteria = args.selection.criteria();
+    let needs_identity = criteria.needs_identity() || args.transforms.needs_identity();
+    let needs_names = criteria.needs_identity() || criteria.asks_of(RecordKind::Recipe);
+    let named = if needs_names { sources.named_patterns()? } else { Vec::new() };
     let names = Names::new(&named);
-    let selection = Selection::new(&args.selection, &names, args.identify.engine.options());
+    let selection = Selection::new(criteria, &names, args.identify.engine.options())?;
     let mut conversion =
         Conversion { args, destination, selection, has_kept: false, has_failed: false };
     let options = args.identify.options();
-    let needs_identity = args.selection.needs_identity() || args.transforms.needs_identity();
     if conversion.writes_findings() || needs_identity {
         let is_wanted = |pattern: &Pattern| needs_identity || pattern.rule.check_runnable().is_ok();
         input::identify_all(open, &options, is_wanted, |event| match event {
@@ -173,6 +176,7 @@ pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCo
     } else {
         open().try_for_each(|item| conversion.take(item, None))?;
     }
+    conversion.selection.finish()?;
     conversion.has_kept &=
         conversion.destination.finish_choosing(|old, new| match args.selection.unique {
             true => Ok(Unique::additions(old, new, &options, interrupt::flow)?),
@@ -226,7 +230,7 @@ impl Conversion<'_> {
         let ConversionArgs { transforms, writing, reading, .. } = self.args;
         let (options, label) = (self.args.identify.options(), item.label());
         item.warn();
-        let is_kept = self.selection.keeps(item.summary_and_pattern(), identity.as_deref());
+        let is_kept = item.is_kept_by(&mut self.selection, identity.as_deref());
         if !is_kept.map_err(|error| Unwritten::Skipped(item.failure(error)))? {
             return Ok(());
         }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use lifekit::report::Listing;
+use lifekit::report::{Listing, Selection};
 use lifekit::{Catalog, Format, IdentifyOptions, Names, Pattern, ReadOptions, Reader, identify};
 
-use crate::args::{EXAMPLES_FIRST, Selection, SelectionArgs, SourceArgs, WhereArgs};
+use crate::args::{EXAMPLES_FIRST, SelectionArgs, SourceArgs, WhereArgs};
 use crate::input::{Item, Sources};
 use crate::output::Output;
 use crate::output::records::{self, Both};
@@ -55,11 +55,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut items: Vec<Item> = known.into_iter().map(Item::named).collect();
     let (whole, options): (Catalog, _) =
         (items.iter().map(|item| item.pattern.clone()).collect(), IdentifyOptions::default());
-    let selection = SelectionArgs::from(args.conditions);
+    let criteria = SelectionArgs::from(args.conditions).criteria();
     let coded = args.word.as_deref().and_then(of_apgcode);
-    let names = Names::new(
-        whole.patterns().iter().filter(|_| coded.is_some() || selection.needs_identity()),
-    );
+    let names =
+        Names::new(whole.patterns().iter().filter(|_| coded.is_some() || criteria.is_active()));
     if let Some(pattern) = coded {
         let name = names.of_identity(&identify(&pattern, &options)?);
         items = vec![
@@ -72,16 +71,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             whole.find(word)?;
         }
     }
-    let (needs_identity, mut kept) = (selection.needs_identity(), Vec::new());
-    let mut selection = Selection::new(&selection, &names, options.engine.clone());
+    let (needs_identity, mut kept) = (criteria.needs_identity(), Vec::new());
+    let mut selection = Selection::new(criteria, &names, options.engine.clone())?;
     for item in items {
         let is_run = needs_identity && item.pattern.rule.check_runnable().is_ok();
         let identity = is_run.then(|| item.identify(&options)).transpose()?;
-        let is_kept = selection.keeps(item.summary_and_pattern(), identity.as_ref());
+        let is_kept = item.is_kept_by(&mut selection, identity.as_ref());
         if is_kept.map_err(|error| item.failure(error))? {
             kept.push(item);
         }
     }
+    selection.finish()?;
     let items = kept;
     let mut out = Output::stdout();
     if args.json {

@@ -1,8 +1,5 @@
 //! Files, folders, zip archives and standard input as sources.
 
-use std::collections::HashSet;
-use std::ffi::OsString;
-use std::fs::File;
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,26 +15,6 @@ use crate::process::message::Failure;
 
 /// Leads to the file that the shell has put on standard input, if it has.
 const STDIN: &str = "/dev/stdin";
-
-/// The files that these sources stand for, with their links followed.
-pub fn real_files(sources: &[OsString]) -> HashSet<PathBuf> {
-    let paths =
-        sources.iter().map(|word| if word == "-" { Path::new(STDIN) } else { word.as_ref() });
-    let on_disk = |found| match found {
-        Found::File(file) => Some(file.path),
-        Found::Archive(path) => Some(path),
-        Found::Failure(_) => None,
-    };
-    let files = paths.flat_map(|path| match path.is_dir() {
-        true => Search::of_folder(path, &ReadOptions::default())
-            .found
-            .into_iter()
-            .filter_map(on_disk)
-            .collect(),
-        false => vec![archive_around(path).unwrap_or(path).to_owned()],
-    });
-    files.filter_map(|file| file.canonicalize().ok()).collect()
-}
 
 /// Whether a source is a folder, or an archive or a part of one.
 pub(super) fn is_folder(path: &Path) -> bool {
@@ -59,7 +36,9 @@ pub(super) fn read_path<'a>(path: &Path, options: ReadOptions) -> Items<'a> {
         );
     }
     let found = Search::of_folder(path, &options).finish(path);
-    or_else_fail(read_all(found, options), path, "the folder holds no pattern files")
+    let items =
+        read_all(found, options).map(|item| item.map(|item| Item { is_found: true, ..item }));
+    or_else_fail(Box::new(items), path, "the folder holds no pattern files")
 }
 
 const NONE_IN_ARCHIVE: &str = "the archive holds no pattern files, and lifekit runs no scripts";
@@ -73,7 +52,13 @@ fn or_else_fail<'a>(mut items: Items<'a>, path: &Path, problem: &'static str) ->
     }))
 }
 
+/// It reads nothing until the first item is asked for.
 pub(super) fn read_stdin<'a>(options: ReadOptions) -> Items<'a> {
+    options.opened.add(STDIN.as_ref());
+    Box::new(std::iter::once_with(|| open_stdin(options)).flatten())
+}
+
+fn open_stdin<'a>(options: ReadOptions) -> Items<'a> {
     let (mut stdin, source) = (LiveStdin::new(), Path::new("-"));
     let is_archive = loop {
         match stdin.fill_buf() {
@@ -90,7 +75,7 @@ pub(super) fn read_stdin<'a>(options: ReadOptions) -> Items<'a> {
 
 fn read_zip<'a>(path: &Path, within: &Path, mut options: ReadOptions) -> Items<'a> {
     options.folder = path.parent().map(Path::to_owned);
-    read_archive(File::open(path), path, within, options)
+    read_archive(options.opened.open(path), path, within, options)
 }
 
 fn read_archive<'a>(

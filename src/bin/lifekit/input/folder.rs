@@ -21,12 +21,12 @@ pub(super) struct PatternFile {
     /// For one in an archive, the archive's path and then its own.
     pub path: PathBuf,
     /// The archive, and the file's path within it.
-    pub packed: Option<(Archive, String)>,
+    pub packed: Option<Box<(Archive, String)>>,
 }
 
 impl PatternFile {
     pub(super) fn open(&self, options: &ReadOptions) -> lifekit::Result<Reader<'static>> {
-        match &self.packed {
+        match self.packed.as_deref() {
             Some((archive, path)) => archive.open(path),
             None => Reader::open(&self.path, options),
         }
@@ -78,9 +78,14 @@ impl<'a> Search<'a> {
                         .extension()
                         .is_some_and(|it| it.eq_ignore_ascii_case("zip")) =>
                 {
+                    options.opened.add(entry.path());
                     search.found.push(Found::Archive(entry.into_path()));
                 }
-                Ok(entry) => search.consider(PatternFile { path: entry.into_path(), packed: None }),
+                Ok(entry) => {
+                    // It is read later, but must be safe from the files that are written before.
+                    options.opened.add(entry.path());
+                    search.consider(PatternFile { path: entry.into_path(), packed: None });
+                }
                 Err(error) if error.path().is_some_and(is_plainly_no_pattern) => {}
                 Err(error) => search.found.push(Found::Failure(failure_of(&error, folder))),
             }
@@ -97,7 +102,7 @@ impl<'a> Search<'a> {
     ) -> Search<'a> {
         let mut search = Search { options, found: Vec::new(), passed_over: Vec::new() };
         for name in archive.files().filter(|name| Path::new(name).starts_with(within)) {
-            let packed = Some((archive.clone(), name.to_owned()));
+            let packed = Some(Box::new((archive.clone(), name.to_owned())));
             let file = PatternFile { path: path.join(name.trim_start_matches('/')), packed };
             if Path::new(name) == within {
                 search.found.push(Found::File(file));
@@ -125,6 +130,7 @@ impl<'a> Search<'a> {
 }
 
 /// The zip archive that a path is or leads into.
+#[expect(clippy::disallowed_methods, reason = "it only looks at what kind of file it is")]
 pub(super) fn archive_around(path: &Path) -> Option<&Path> {
     let file = path.ancestors().find(|path| path.exists())?;
     // Reading from what has no extension, such as /dev/stdin, might take its first bytes away.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use lifekit::report::Summary;
+use lifekit::report::{Selection, Summary};
 use lifekit::{Format, IdentifyOptions, Identity, Pattern, Warning, identify_with};
 
 use crate::process::message::{self, Failure};
@@ -31,10 +31,14 @@ pub struct Item {
     pub format: Option<Format>,
     /// The file, if it came from one.
     pub path: Option<PathBuf>,
+    /// Whether its file was found by searching a folder that is a source.
+    pub is_found: bool,
     /// The patterns in files that it was made from, and that it carries into an output.
     pub origins: Vec<Origin>,
     /// What to call it, or a file made of it, for want of a name.
     pub stem: Option<String>,
+    /// For one of a numbered series: the stem of its file, with zeros so that the files sort.
+    pub numbered_stem: Option<String>,
     pub pattern: Pattern,
     /// Not yet shown: see [`Item::warn`].
     pub warnings: Vec<Warning>,
@@ -47,8 +51,10 @@ impl Item {
             index: None,
             format,
             path: None,
+            is_found: false,
             origins: Vec::new(),
             stem: None,
+            numbered_stem: None,
             pattern,
             warnings: Vec::new(),
         }
@@ -94,9 +100,12 @@ impl Item {
         if rle { summary.with_rle(&self.pattern) } else { Ok(summary) }
     }
 
-    /// What a selection judges it by.
-    pub fn summary_and_pattern(&self) -> (Summary<'_>, &Pattern) {
-        (Summary::new(&self.source, self.index, self.format, &self.pattern), &self.pattern)
+    pub fn is_kept_by(
+        &self,
+        selection: &mut Selection,
+        identity: Option<&Identity>,
+    ) -> lifekit::Result<bool> {
+        selection.keeps(self.summary(false)?, &self.pattern, identity)
     }
 
     /// Finds out what it is, with a progress bar.
@@ -123,6 +132,11 @@ impl Item {
     pub fn failure(&self, error: impl Into<anyhow::Error>) -> Failure {
         Failure::new(self.label(), error)
     }
+}
+
+/// A number with as many digits as the last of its series.
+pub fn padded(number: u64, last: u64) -> String {
+    format!("{number:0digits$}", digits = last.to_string().len())
 }
 
 /// Patterns, read as they are asked for. A failure does not end them.

@@ -11,6 +11,5 @@ pub mod split;
 mod stdin;
 
 pub use batch::{Event, identify_all};
-pub use files::real_files;
-pub use item::{Item, Items, Origin};
+pub use item::{Item, Items, Origin, padded};
 pub use sources::Sources;

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::anyhow;
-use lifekit::{Catalog, Format, Pattern, ReadOptions, Reader, Rule};
+use lifekit::{Catalog, Format, OpenedFiles, Pattern, ReadOptions, Reader, Rule};
 
 use super::files::{is_folder, items_of, read_path, read_stdin};
 use super::folder::archive_around;
-use super::item::{Item, Items, single};
+use super::item::{Item, Items, padded, single};
 use super::names;
 use crate::args::SourceArgs;
 use crate::process::message::{self, Failure, Usage};
@@ -18,12 +18,15 @@ use crate::process::message::{self, Failure, Usage};
 pub struct Sources {
     args: SourceArgs,
     libraries: OnceLock<Vec<Item>>,
+    /// What was opened in reading the libraries. Only looking a name up makes none of it a source.
+    library_files: OpenedFiles,
     rule: OnceLock<Option<Rule>>,
 }
 
 impl Sources {
     pub fn new(args: &SourceArgs) -> Sources {
-        Sources { args: args.clone(), libraries: OnceLock::new(), rule: OnceLock::new() }
+        let (libraries, library_files, rule) = Default::default();
+        Sources { args: args.clone(), libraries, library_files, rule }
     }
 
     /// Every pattern of the sources in order, or the one that `--pattern` picks.
@@ -90,6 +93,7 @@ impl Sources {
         Ok(self.libraries.get_or_init(|| {
             let mut options = ReadOptions::default();
             (options.limits, options.rule_folders) = (self.args.limits(), self.args.rule_folders());
+            options.opened = self.library_files.clone();
             let skip = |failure: Failure| {
                 message::note(format!("skipped in the search for names: {failure}"))
             };
@@ -109,7 +113,7 @@ impl Sources {
         let mut here = self.args.read_options();
         here.folder = Some(PathBuf::new());
         if text == "-" {
-            return lazily(move || read_stdin(here));
+            return read_stdin(here);
         }
         if path.symlink_metadata().is_ok() || archive_around(path).is_some() {
             return read_path(path, self.args.read_options());
@@ -149,7 +153,7 @@ impl Sources {
     fn named(&self, name: &str) -> Result<Item, Failure> {
         let libraries = self.libraries()?;
         let mut item = match names::position(libraries, name) {
-            Ok(position) => libraries[position].clone(),
+            Ok(position) => self.take_from(libraries, position),
             Err(_) => match Catalog::builtin().find(name) {
                 Ok(pattern) => builtin_item(pattern),
                 Err(error) => {
@@ -160,7 +164,25 @@ impl Sources {
             },
         };
         (item.source, item.index, item.stem) = (name.to_owned(), None, Some(item.name()));
+        item.is_found = false;
         self.under_rule(item)
+    }
+
+    /// Makes a source of a library's item: of its own file, and of any rule file or other file that
+    /// is no library itself, as the item may need that.
+    fn take_from(&self, libraries: &[Item], position: usize) -> Item {
+        let (opened, mut files) = (self.args.read_options().opened, self.library_files.paths());
+        let mut others: Vec<_> =
+            libraries.iter().flat_map(|item| &item.origins).map(|it| &it.file).collect();
+        others.dedup();
+        for file in others.into_iter().filter_map(|file| file.canonicalize().ok()) {
+            files.remove(&file);
+        }
+        files.extend(libraries[position].origins.iter().map(|origin| origin.file.to_path_buf()));
+        for file in files {
+            opened.add(&file);
+        }
+        libraries[position].clone()
     }
 
     /// The patterns that give names to objects: those of the libraries, then the catalogue's.
@@ -196,7 +218,8 @@ impl Sources {
             let soup = Pattern::soup(width, height, self.args.density, seed)
                 .map_err(|error| Failure::new(&source, error))?;
             let stem = Some(source.replace(':', "-"));
-            self.under_rule(Item { stem, ..Item::new(source, None, soup) })
+            let numbered_stem = Some(format!("soup-{width}x{height}-{}", padded(seed, last)));
+            self.under_rule(Item { stem, numbered_stem, ..Item::new(source, None, soup) })
         })))
     }
 }
@@ -232,8 +255,4 @@ fn is_typed_pattern(text: &str) -> bool {
     is_apgcode && Format::from_path(text).is_none()
         || is_runs
         || text.contains(['$', '!', '=', '\n'])
-}
-
-fn lazily<'a>(open: impl FnOnce() -> Items<'a> + 'a) -> Items<'a> {
-    Box::new(iter::once_with(open).flatten())
 }

@@ -1,14 +1,14 @@
 //! A census on disk, to which several searches may be adding at once.
 
-use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use lifekit::Census;
+use lifekit::{Census, OpenedFiles};
 
 use super::file::{Output, replaceable};
-use super::lock::{Claim, lock, rename};
+use super::guard::Overwrite;
+use super::lock::Claim;
 use super::records::write_json;
 use crate::process::message::Failure;
 
@@ -41,11 +41,21 @@ impl CensusFile {
 
     /// What it holds now, unless it is missing or empty.
     pub fn read(&self) -> Result<Option<Census>, Failure> {
-        match self.target.as_ref().map(File::open).transpose() {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            file => file.map_err(Into::into).and_then(|file| census_in(file.as_ref())),
-        }
-        .map_err(|error| self.failure(error))
+        let read = || self.lock().map_err(Into::into).and_then(|_claim| self.stored());
+        read().map_err(|error| self.failure(error))
+    }
+
+    fn lock(&self) -> io::Result<Option<Claim>> {
+        self.target.as_deref().map(Claim::to_change).transpose()
+    }
+
+    fn stored(&self) -> lifekit::Result<Option<Census>> {
+        let mut input = match self.target.as_deref().map(|it| OpenedFiles::default().open(it)) {
+            None => return Ok(None),
+            Some(Err(error)) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Some(file) => BufReader::new(file?),
+        };
+        if input.fill_buf()?.is_empty() { Ok(None) } else { Census::read(input).map(Some) }
     }
 
     /// Replaces it by what `change` makes of what it holds, while no other process can. It gives that.
@@ -53,31 +63,19 @@ impl CensusFile {
         &self,
         change: impl Fn(Option<Census>) -> anyhow::Result<Census>,
     ) -> Result<Census, Failure> {
-        let update = || loop {
-            let locked = self.target.as_deref().map(lock).transpose()?.flatten();
-            let census = change(census_in(locked.as_ref().map(|it| it.as_file()))?)?;
-            let mut output = Output::create(&self.path)?;
+        let update = || {
+            let _claim = self.lock()?;
+            let census = change(self.stored()?)?;
+            let mut output = Output::create(&self.path, Overwrite::Always)?;
             write_json(&mut output, &census)?;
-            let Some((temporary, target)) = output.close()? else { return Ok(census) };
-            // Weeks of work must not hang on the power staying on.
-            File::options().write(true).open(&temporary)?.sync_all()?;
-            if rename(temporary, target, locked.is_none())? {
-                return anyhow::Ok(census);
-            }
+            output.finish()?;
+            anyhow::Ok(census)
         };
         update().map_err(|error| self.failure(error))
     }
 
     /// Takes on a job for this file. It is `None` if another process is doing the same one.
     pub fn claim(&self, job: impl Hash) -> io::Result<Option<Claim>> {
-        let (mut hasher, target) =
-            (DefaultHasher::new(), self.target.as_ref().unwrap_or(&self.path));
-        (target.file_name(), job).hash(&mut hasher);
-        Claim::take(target.with_file_name(format!(".lifekit-{:016x}.lock", hasher.finish())))
+        Claim::take(self.target.as_ref().unwrap_or(&self.path), job)
     }
-}
-
-fn census_in(file: Option<&File>) -> lifekit::Result<Option<Census>> {
-    let Some(mut input) = file.map(BufReader::new) else { return Ok(None) };
-    if input.fill_buf()?.is_empty() { Ok(None) } else { Census::read(input).map(Some) }
 }

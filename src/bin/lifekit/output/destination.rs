@@ -1,23 +1,20 @@
 //! Where patterns go: a stream, a file, a library or a folder.
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
-use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use lifekit::{Format, Limits, Pattern, PictureFormat, WriteOptions, Writer};
+use lifekit::{Format, Pattern, PictureFormat, ReadOptions, WriteOptions, Writer};
 
 use super::drawing::Time;
 use super::file::{Output, replaceable};
 use super::folder::Folder;
-use super::guard::Guard;
+use super::guard::Overwrite;
 use super::library;
 use super::stream::{Stream, Unwritten};
 use crate::args::target::is_folder;
 use crate::args::{OutputArgs, Target};
-use crate::input::{Item, real_files};
+use crate::input::Item;
 use crate::process::message::{Failure, Usage};
 
 pub struct Destination {
@@ -26,8 +23,8 @@ pub struct Destination {
     path: Option<PathBuf>,
     target: Target,
     options: WriteOptions,
-    sources: Vec<OsString>,
-    source_files: OnceCell<HashSet<PathBuf>>,
+    /// How the sources are read, which includes the list of their files.
+    reading: ReadOptions,
     folder: Option<Folder>,
     /// Opened for the first pattern, so that a failure before it leaves everything as it was.
     stream: Option<Stream>,
@@ -36,12 +33,11 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Checks the arguments. `sources` are kept from being overwritten with less than they hold.
+    /// Checks the arguments. No file that is opened with `reading` is overwritten with less than it holds.
     pub fn new(
         path: Option<&Path>,
         args: &OutputArgs,
-        limits: Limits,
-        sources: &[OsString],
+        reading: ReadOptions,
     ) -> Result<Destination, Usage> {
         let path = path.filter(|path| *path != Path::new("-"));
         let folder = path.filter(|path| is_folder(path)).map(Folder::new);
@@ -61,14 +57,14 @@ impl Destination {
             return Err(Usage(format!("a terminal cannot show {target}; name a file, or pipe it")));
         }
         let mut options = WriteOptions::default();
-        (options.frame, options.one_line, options.limits) = (args.frame, args.one_line, limits);
+        (options.frame, options.one_line, options.limits) =
+            (args.frame, args.one_line, reading.limits);
         Ok(Destination {
             args: args.clone(),
             path: path.map(Path::to_owned),
             target,
             options,
-            sources: sources.to_vec(),
-            source_files: OnceCell::new(),
+            reading,
             folder,
             stream: None,
             additions: Vec::new(),
@@ -115,19 +111,17 @@ impl Destination {
             let file = match (&self.folder, only) {
                 (None, _) => path.clone(),
                 (Some(folder), Some(item)) if path.is_dir() => {
-                    folder.clone().path_for(item, self.target.extension(), self.source_files())
+                    folder.clone().path_for(item, self.target.extension(), &self.reading.opened)
                 }
                 (Some(folder), _) => return Ok(folder.check()?),
             };
             Output::check(&file)?;
             if self.appends_to(&file) {
-                library::appendable(&file, self.options.limits)?;
-            } else if let Some((mut guard, item)) = self.guard(&file).zip(only) {
-                guard.note(
-                    &item.clone().named().pattern,
-                    &item.origins,
-                    self.target == Target::LIBRARY,
-                );
+                library::check_appendable(&file, self.options.limits)?;
+            } else if let Some((mut guard, item)) = self.overwrite().guard(&file).zip(only)
+                && is_file_or_missing(&file)
+            {
+                guard.note(&item.clone().named().pattern, &item.origins, self.target);
                 guard.check()?;
             }
             anyhow::Ok(())
@@ -138,26 +132,18 @@ impl Destination {
     /// Whether writing the item would replace one of the sources.
     pub fn replaces_a_source(&self, item: &Item) -> bool {
         let in_folder = |mut folder: Folder| {
-            folder.path_for(item, self.target.extension(), self.source_files())
+            folder.path_for(item, self.target.extension(), &self.reading.opened)
         };
         let file = self.folder.clone().map(in_folder).or(self.path.clone());
-        let real = file.and_then(|file| file.canonicalize().ok());
-        let own = || item.path.as_ref().and_then(|path| path.canonicalize().ok());
-        real.is_some_and(|real| self.source_files().contains(&real) || own() == Some(real))
-    }
-
-    fn source_files(&self) -> &HashSet<PathBuf> {
-        self.source_files.get_or_init(|| real_files(&self.sources))
+        file.is_some_and(|file| self.reading.opened.contains(&file))
     }
 
     fn appends_to(&self, path: &Path) -> bool {
         self.args.append && is_file_or_missing(path)
     }
 
-    fn guard(&self, path: &Path) -> Option<Guard> {
-        let is_source = |real: &Path| self.source_files().contains(real);
-        (!self.args.force && is_file_or_missing(path))
-            .then(|| Guard::new(path, self.options.limits, is_source))
+    fn overwrite(&self) -> Overwrite<'_> {
+        Overwrite::unless_forced(self.args.force, &self.reading)
     }
 
     pub fn write(&mut self, item: &Item) -> Result<(), Unwritten> {
@@ -167,11 +153,9 @@ impl Destination {
     /// As [`Destination::write`]. Only a picture has a use for the `time`.
     pub fn write_with(&mut self, item: &Item, time: Time) -> Result<(), Unwritten> {
         if let Some(folder) = &mut self.folder {
-            // The sources are listed before the first file is made, which may be among them.
-            let sources = self.source_files.get_or_init(|| real_files(&self.sources));
             std::fs::create_dir_all(&folder.path)
                 .map_err(|error| Unwritten::Fatal(Failure::new(folder.path.display(), error)))?;
-            let path = folder.path_for(item, self.target.extension(), sources);
+            let path = folder.path_for(item, self.target.extension(), &self.reading.opened);
             if self.appends_to(&path) {
                 let entry = self.entry(item)?;
                 let added = library::append(&path, &self.options, |_| Ok(vec![&entry]));
@@ -203,10 +187,10 @@ impl Destination {
 
     fn open(&self, path: Option<&Path>) -> Result<Stream, Failure> {
         let label = path.map_or("<stdout>".into(), |path| path.display().to_string());
-        let output = path.map_or(Ok(Output::stdout_for_data()), Output::create);
+        let output = path
+            .map_or(Ok(Output::stdout_for_data()), |path| Output::create(path, self.overwrite()));
         let output = output.map_err(|error| Failure::new(&label, error))?;
-        let (look, guard) = (&self.args.picture, path.and_then(|path| self.guard(path)));
-        Ok(Stream::new(output, label, self.target, (&self.options, look), guard))
+        Ok(Stream::new(output, label, self.target, (&self.options, &self.args.picture)))
     }
 
     /// Puts a file in its place, if any pattern was written.
@@ -218,7 +202,7 @@ impl Destination {
     /// holds by then. It gives `false` if there were additions and none was chosen.
     pub fn finish_choosing(
         self,
-        mut choose: impl for<'a> FnMut(&[Pattern], &'a [Pattern]) -> anyhow::Result<Vec<&'a Pattern>>,
+        choose: impl for<'a> FnOnce(&[Pattern], &'a [Pattern]) -> anyhow::Result<Vec<&'a Pattern>>,
     ) -> Result<bool, Failure> {
         if let Some(path) = self.path.filter(|_| !self.additions.is_empty()) {
             let added = library::append(&path, &self.options, |old| choose(old, &self.additions));

@@ -1,6 +1,7 @@
 //! Where bytes go: a stream, or a file that is replaced whole or not at all.
 
 use std::fs::{self, File, OpenOptions};
+use std::io::ErrorKind::{InvalidInput, Unsupported};
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,9 +9,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::{NamedTempFile, TempPath};
 
+use super::guard::{Guard, Overwrite};
 use crate::args::target::is_gzip;
 use crate::process::words::is_unsafe;
-use crate::process::{emergency, interrupt, progress};
+use crate::process::{emergency, interrupt, progress, system};
 
 const BUFFER: usize = 1 << 16;
 const MOST_LINKS: usize = 40;
@@ -18,9 +20,27 @@ const MOST_LINKS: usize = 40;
 /// Buffered output. A file appears only on [`Output::finish`]; dropped before, it leaves no trace.
 pub struct Output {
     buffer: BufWriter<Sink>,
-    /// The temporary file, and the one that it will replace.
-    replacement: Option<(TempPath, PathBuf)>,
+    replacement: Option<Replacement>,
     written: u64,
+}
+
+/// A temporary file, and the one that it will replace or make.
+pub(super) struct Replacement {
+    pub temporary: TempPath,
+    pub target: PathBuf,
+    guard: Option<Guard>,
+}
+
+impl Replacement {
+    /// The one place where a file is overwritten, so the guard is always asked.
+    pub(super) fn put_in_place(self) -> io::Result<()> {
+        if let Some(guard) = &self.guard {
+            guard.check().map_err(io::Error::other)?;
+        }
+        // Unlike `persist`, this can replace a file that is open on Windows.
+        let temporary = self.temporary.keep()?;
+        fs::rename(&temporary, &self.target).inspect_err(|_| drop(fs::remove_file(&temporary)))
+    }
 }
 
 enum Sink {
@@ -31,7 +51,7 @@ enum Sink {
 }
 
 impl Output {
-    fn new(sink: Sink, replacement: Option<(TempPath, PathBuf)>) -> Output {
+    fn new(sink: Sink, replacement: Option<Replacement>) -> Output {
         Output { buffer: BufWriter::with_capacity(BUFFER, sink), replacement, written: 0 }
     }
 
@@ -46,12 +66,16 @@ impl Output {
     }
 
     /// A file, gzipped if its name says so. It keeps its mode and any symlink to it.
-    pub fn create(path: &Path) -> io::Result<Output> {
-        Output::starting_with(path, &mut io::empty())
+    pub fn create(path: &Path, overwrite: Overwrite) -> io::Result<Output> {
+        Output::starting_with(path, overwrite, &mut io::empty())
     }
 
     /// As [`Output::create`], with some bytes at the start that are packed already if need be.
-    pub(super) fn starting_with(path: &Path, start: &mut dyn Read) -> io::Result<Output> {
+    pub(super) fn starting_with(
+        path: &Path,
+        overwrite: Overwrite,
+        start: &mut dyn Read,
+    ) -> io::Result<Output> {
         let sink = |file| {
             if is_gzip(path) {
                 Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default())))
@@ -72,21 +96,22 @@ impl Output {
             file.set_permissions(old.metadata()?.permissions())?;
         }
         io::copy(start, &mut file)?;
-        Ok(Output::new(sink(file), Some((temporary, target))))
+        let guard = overwrite.guard(path);
+        Ok(Output::new(sink(file), Some(Replacement { temporary, target, guard })))
     }
 
     /// Fails as [`Output::create`] would, but leaves nothing behind and opens no stream.
     pub fn check(path: &Path) -> io::Result<()> {
         match replaceable(path)? {
-            Some(_) => Output::create(path).map(drop),
+            Some(_) => Output::create(path, Overwrite::Always).map(drop),
             None if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
             None => Ok(()),
         }
     }
 
-    /// The file that it will replace or make, unless it is a stream.
-    pub(super) fn target(&self) -> Option<&Path> {
-        self.replacement.as_ref().map(|(_, target)| target.as_path())
+    /// What must be told of each pattern that is written, if anything could be lost.
+    pub(super) fn guard(&mut self) -> Option<&mut Guard> {
+        self.replacement.as_mut()?.guard.as_mut()
     }
 
     /// The number of bytes that it has been given.
@@ -100,15 +125,25 @@ impl Output {
     }
 
     pub fn finish(self) -> io::Result<()> {
-        self.close()?.map_or(Ok(()), |(temporary, target)| Ok(temporary.persist(target)?))
+        self.close()?.map_or(Ok(()), Replacement::put_in_place)
     }
 
-    /// Writes the last bytes. For a file it gives the temporary one, and the path to rename it to.
-    pub(super) fn close(self) -> io::Result<Option<(TempPath, PathBuf)>> {
-        match self.buffer.into_inner().map_err(io::IntoInnerError::into_error)? {
-            Sink::Gzip(encoder) => drop(encoder.finish()?),
-            mut sink => sink.flush()?,
+    /// Writes the last bytes. It gives a replacement only once that is known to be whole.
+    pub(super) fn close(self) -> io::Result<Option<Replacement>> {
+        let file = match self.buffer.into_inner().map_err(io::IntoInnerError::into_error)? {
+            Sink::Gzip(encoder) => encoder.finish()?,
+            Sink::File(file) => file,
+            mut sink => return sink.flush().and_then(|()| interrupt::check()).map(|()| None),
+        };
+        // A sync takes milliseconds, which a folder of thousands of new files is spared.
+        if self.replacement.as_ref().is_some_and(|it| it.target.exists()) {
+            match file.sync_all() {
+                // Some file systems cannot sync at all.
+                Err(error) if matches!(error.kind(), Unsupported | InvalidInput) => {}
+                outcome => outcome?,
+            }
         }
+        system::close(file)?;
         interrupt::check()?;
         Ok(self.replacement)
     }

@@ -4,9 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use lifekit::{OpenedFiles, ReadOptions, Reader};
+
 use super::file::temporary_in;
-use crate::input::Item;
+use crate::input::{Item, padded};
 use crate::process::words::is_unsafe;
+
+/// How many patterns the names of files allow for, if a source cannot be counted beforehand.
+const UNCOUNTED: u64 = 999_999;
 
 /// Gives each pattern a file of its own, inside the folder whatever its name.
 #[derive(Clone)]
@@ -16,11 +21,18 @@ pub struct Folder {
     taken: HashSet<String>,
     /// For each stem that was taken, the last number that was tried after it.
     numbers: HashMap<String, u64>,
+    /// The latest file whose patterns were numbered, and how many it has.
+    counted: Option<(PathBuf, u64)>,
 }
 
 impl Folder {
     pub fn new(path: &Path) -> Folder {
-        Folder { path: path.to_owned(), taken: HashSet::new(), numbers: HashMap::new() }
+        Folder {
+            path: path.to_owned(),
+            taken: HashSet::new(),
+            numbers: HashMap::new(),
+            counted: None,
+        }
     }
 
     /// Fails if no file could be made in it, but does not make the folder yet.
@@ -30,15 +42,12 @@ impl Folder {
     }
 
     /// The file for an item. It is none of the `sources`, except the item's own.
-    pub fn path_for(
-        &mut self,
-        item: &Item,
-        extension: &str,
-        sources: &HashSet<PathBuf>,
-    ) -> PathBuf {
-        let stem = file_stem(&match (item.index, &item.stem, &item.pattern.metadata.name) {
-            (None, Some(stem), _) => stem.clone(),
-            (Some(index), _, None) => format!("{}-{index}", item.name()),
+    pub fn path_for(&mut self, item: &Item, extension: &str, sources: &OpenedFiles) -> PathBuf {
+        let stem = file_stem(&match (&item.numbered_stem, item.index, &item.stem) {
+            (Some(stem), ..) | (None, None, Some(stem)) => stem.clone(),
+            (None, Some(index), _) if item.pattern.metadata.name.is_none() => {
+                format!("{}-{}", item.name(), padded(index, self.count_of(item)))
+            }
             _ => item.name(),
         });
         let own_file = item.path.as_ref().filter(|_| item.index.is_none());
@@ -46,17 +55,27 @@ impl Folder {
         let mut name = format!("{stem}.{extension}");
         loop {
             let path = self.path.join(&name);
-            let is_other_source = |real: PathBuf| sources.contains(&real) && Some(real) != own_file;
-            if !path.is_symlink()
-                && !path.canonicalize().is_ok_and(is_other_source)
-                && self.taken.insert(name.to_lowercase())
-            {
+            let is_other_source =
+                || sources.contains(&path) && path.canonicalize().ok() != own_file;
+            if !path.is_symlink() && !is_other_source() && self.taken.insert(name.to_lowercase()) {
                 return path;
             }
             let number = self.numbers.entry(stem.to_lowercase()).or_insert(1);
             *number += 1;
             name = format!("{stem} ({number}).{extension}");
         }
+    }
+
+    /// How many patterns there are in an item's source. A file is read through once to find out.
+    fn count_of(&mut self, item: &Item) -> u64 {
+        let Some(path) = item.path.as_ref().filter(|path| path.is_file()) else { return UNCOUNTED };
+        let count = || {
+            let mut options = ReadOptions::default();
+            options.format = item.format;
+            Reader::open(path, &options).map_or(UNCOUNTED, |patterns| patterns.count() as u64)
+        };
+        let known = self.counted.take().filter(|(counted, _)| counted == path);
+        self.counted.insert(known.unwrap_or_else(|| (path.clone(), count()))).1
     }
 }
 

@@ -1,21 +1,44 @@
 //! The one rule for overwriting: no pattern is lost without `--force`.
 //!
-//! - A file that was also a source must get back every pattern in it, changed or not.
+//! - A file that the command has read must get back every pattern in it, changed or not. The
+//!   library's [`OpenedFiles`] lists them, by whatever route they were read.
 //! - Any other library must get back an entry for every name in it.
 //! - A search's census is never replaced by patterns.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::bail;
-use lifekit::{Census, Format, Limits, Pattern, ReadOptions, Reader};
+use lifekit::{Census, Limits, OpenedFiles, Pattern, ReadOptions, Reader};
 
 use super::library;
+use crate::args::Target;
 use crate::input::Origin;
+
+/// Whether an output may take the place of a file.
+#[derive(Clone, Copy)]
+pub enum Overwrite<'a> {
+    /// With the options by which the command reads its sources.
+    IfNothingIsLost(&'a ReadOptions),
+    /// The user has said so, or the output holds all that the file did.
+    Always,
+}
+
+impl<'a> Overwrite<'a> {
+    pub fn unless_forced(force: bool, reading: &'a ReadOptions) -> Overwrite<'a> {
+        if force { Overwrite::Always } else { Overwrite::IfNothingIsLost(reading) }
+    }
+
+    pub(super) fn guard(self, path: &Path) -> Option<Guard> {
+        match self {
+            Overwrite::IfNothingIsLost(reading) => Some(Guard::new(path, reading)),
+            Overwrite::Always => None,
+        }
+    }
+}
 
 /// Is told of all that is written for a file, and then says whether that may replace it.
 pub struct Guard {
@@ -23,6 +46,8 @@ pub struct Guard {
     limits: Limits,
     /// The path with its links followed, if there is a file there.
     real: Option<PathBuf>,
+    opened: OpenedFiles,
+    /// Whether it had been opened when the output began.
     is_source: bool,
     /// The numbers of the file's own patterns that were written, and that of its last if it was.
     carried: HashSet<u64>,
@@ -37,14 +62,13 @@ pub struct Guard {
 }
 
 impl Guard {
-    /// `is_source` is asked about the file's real path. An item's origins can also show it to be one.
-    pub fn new(path: &Path, limits: Limits, is_source: impl FnOnce(&Path) -> bool) -> Guard {
-        let real = path.canonicalize().ok();
+    pub fn new(path: &Path, reading: &ReadOptions) -> Guard {
         Guard {
             path: path.to_owned(),
-            limits,
-            is_source: real.as_deref().is_some_and(is_source),
-            real,
+            limits: reading.limits,
+            real: path.canonicalize().ok(),
+            opened: reading.opened.clone(),
+            is_source: reading.opened.contains(path),
             carried: HashSet::new(),
             last: None,
             contents: HashSet::new(),
@@ -54,8 +78,11 @@ impl Guard {
         }
     }
 
-    /// Notes a pattern that was written, and whether it went into a library under its name.
-    pub fn note(&mut self, pattern: &Pattern, origins: &[Origin], is_entry: bool) {
+    /// Notes a pattern that was written. A picture of it does not keep it.
+    pub fn note(&mut self, pattern: &Pattern, origins: &[Origin], target: Target) {
+        if let Target::Picture(_) = target {
+            return;
+        }
         for origin in origins {
             if self.is_own(&origin.file) {
                 self.is_source = true;
@@ -66,7 +93,7 @@ impl Guard {
         if self.is_source {
             self.contents.insert(self.content(pattern));
         }
-        if let Some(name) = pattern.metadata.name.as_ref().filter(|_| is_entry) {
+        if let Some(name) = pattern.metadata.name.as_ref().filter(|_| target == Target::LIBRARY) {
             *self.names.entry(name.clone()).or_default() += 1;
         }
     }
@@ -86,12 +113,13 @@ impl Guard {
         if self.is_census() {
             bail!("it holds the census of a search, which would be lost; --force overwrites it");
         }
-        if self.is_source && !self.has_carried_all() {
-            bail!(
-                "it is both source and output, and some of its patterns would be lost; --force overwrites it"
-            );
-        }
-        if let Some(lost) = self.lost_names()? {
+        if self.is_source || self.opened.contains(&self.path) {
+            if !self.has_carried_all() {
+                bail!(
+                    "it is both source and output, and some of what it holds would be lost; --force overwrites it"
+                );
+            }
+        } else if let Some(lost) = self.lost_names()? {
             bail!(
                 "this library holds other patterns ({lost}); --append adds to it, and --force overwrites it"
             );
@@ -100,14 +128,13 @@ impl Guard {
     }
 
     fn is_census(&self) -> bool {
-        let could_be = matches!(Format::from_path(&self.path), None | Some(Format::Json));
-        let file = self.real.as_ref().filter(|real| could_be && real.is_file()).map(File::open);
+        let file = self.path.is_file().then(|| OpenedFiles::default().open(&self.path));
         file.is_some_and(|file| file.is_ok_and(|file| Census::is_in(BufReader::new(file))))
     }
 
     fn has_carried_all(&self) -> bool {
         // A library is always read again, as another process may have appended to it since.
-        let is_library = Format::from_path(&self.path) == Some(Format::Toml);
+        let is_library = library::is_one(&self.path, self.limits);
         if !is_library && self.last == Some(self.carried.len() as u64) {
             return true;
         }
@@ -123,8 +150,8 @@ impl Guard {
     }
 
     /// The entries that were not written again, in words, if the file is a library and has any.
-    pub fn lost_names(&self) -> anyhow::Result<Option<String>> {
-        if self.is_source || !library::is_one(&self.path, self.limits) {
+    fn lost_names(&self) -> anyhow::Result<Option<String>> {
+        if !library::is_one(&self.path, self.limits) {
             return Ok(None);
         }
         let mut lost = library::names(&self.path, self.limits)?;

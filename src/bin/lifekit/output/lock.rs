@@ -1,66 +1,77 @@
 //! Files that several processes may want to change at once.
+//!
+//! The lock is never on the file itself, but on an empty one beside it. On Windows and SMB a locked
+//! file can be neither read nor replaced.
 
 use std::fs::{self, File, TryLockError};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use same_file::Handle;
-use tempfile::TempPath;
 
 use crate::process::interrupt;
 
-/// Waits until no other process is changing the file at `path`. It is `None` if there is no file.
-pub(super) fn lock(path: &Path) -> io::Result<Option<Handle>> {
-    loop {
-        let file = match File::options().read(true).write(true).open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            file => file?,
-        };
-        // Unlike `lock`, this leaves a moment to notice Ctrl-C. Some file systems have no locks.
-        while let Err(TryLockError::WouldBlock) = file.try_lock() {
-            interrupt::check()?;
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        if let Some(locked) = still_at(file, path)? {
-            return Ok(Some(locked));
-        }
-    }
-}
+const PAUSE: Duration = Duration::from_millis(5);
+const MOST_DENIALS: u32 = 200;
 
-/// Whoever had the lock before may have put another file in the place of this one.
-fn still_at(file: File, path: &Path) -> io::Result<Option<Handle>> {
-    let locked = Handle::from_file(file)?;
-    Ok(Handle::from_path(path).is_ok_and(|current| current == locked).then_some(locked))
-}
-
-/// Renames a finished file. If it `is_new`, it gives `false` instead of replacing one that another
-/// process has made meanwhile.
-pub(super) fn rename(temporary: TempPath, target: PathBuf, is_new: bool) -> io::Result<bool> {
-    match if is_new { temporary.persist_noclobber(target) } else { temporary.persist(target) } {
-        Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(false),
-        result => result.map(|()| true).map_err(|failure| failure.error),
-    }
-}
-
-/// An empty file, whose lock tells other processes that this one has taken on a job. One that a
-/// crash leaves behind has no lock, and so means nothing.
+/// Tells other processes that this one has taken on a job. A lock file that a crash leaves behind
+/// is no longer locked, and so means nothing.
 pub struct Claim {
     path: PathBuf,
     _locked: Handle,
 }
 
 impl Claim {
-    /// It is `None` if another process has the claim.
-    pub(super) fn take(path: PathBuf) -> io::Result<Option<Claim>> {
+    /// Waits until no other process is changing the file at `target`, which need not exist.
+    pub(super) fn to_change(target: &Path) -> io::Result<Claim> {
         loop {
-            let file = File::options().read(true).append(true).create(true).open(&path)?;
+            if let Some(claim) = Claim::take(target, ())? {
+                return Ok(claim);
+            }
+            // Unlike waiting for the lock, this leaves a moment to notice Ctrl-C.
+            interrupt::check()?;
+            std::thread::sleep(PAUSE);
+        }
+    }
+
+    /// Takes on a job for the file at `target`. It is `None` if another process is doing the same one.
+    pub(super) fn take(target: &Path, job: impl Hash) -> io::Result<Option<Claim>> {
+        let mut hasher = DefaultHasher::new();
+        // Many file systems ignore the case of a name.
+        (target.file_name().map(|name| name.to_ascii_lowercase()), job).hash(&mut hasher);
+        let path = target.with_file_name(format!(".lifekit-{:016x}.lock", hasher.finish()));
+        loop {
+            let file = open_for_anyone(&path)?;
+            // Any other error means that this file system has no locks.
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return Ok(None);
-            } else if let Some(_locked) = still_at(file, &path)? {
+            }
+            // Whoever had the lock before may have removed the file since it was opened.
+            let _locked = Handle::from_file(file)?;
+            if Handle::from_path(&path).is_ok_and(|current| current == _locked) {
                 return Ok(Some(Claim { path, _locked }));
             }
         }
+    }
+}
+
+fn open_for_anyone(path: &Path) -> io::Result<File> {
+    let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
+    let is_denied = |error: &io::Error| error.kind() == ErrorKind::PermissionDenied;
+    let mut file = open();
+    for _ in 0..MOST_DENIALS {
+        // Windows denies access to a file for a moment while another process removes it.
+        if cfg!(windows) && file.as_ref().is_err_and(is_denied) {
+            std::thread::sleep(PAUSE);
+            file = open();
+        }
+    }
+    match file {
+        // Another user has made it. That it can only be read does not keep it from being locked.
+        Err(error) if is_denied(&error) => File::options().read(true).open(path).map_err(|_| error),
+        file => file,
     }
 }
 

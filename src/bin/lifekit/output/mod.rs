@@ -19,6 +19,6 @@ pub use destination::Destination;
 pub use drawing::Time;
 pub use file::Output;
 pub use folder::file_stem;
-pub use guard::Guard;
+pub use guard::{Guard, Overwrite};
 pub use lock::Claim;
 pub use stream::Unwritten;

@@ -5,9 +5,7 @@ use lifekit::{WriteOptions, Writer};
 
 use super::drawing::{Drawing, Time};
 use super::file::Output;
-use super::guard::Guard;
 use super::library;
-use super::lock::lock;
 use crate::args::{PictureArgs, Target};
 use crate::input::Item;
 use crate::process::message::{self, Failure};
@@ -31,8 +29,6 @@ pub struct Stream {
     target: Target,
     label: String,
     options: WriteOptions,
-    /// `None` if there is nothing to overwrite, or `--force` allows it.
-    guard: Option<Guard>,
     pub count: u64,
 }
 
@@ -47,7 +43,6 @@ impl Stream {
         label: String,
         target: Target,
         (options, look): (&WriteOptions, &PictureArgs),
-        guard: Option<Guard>,
     ) -> Stream {
         let encoder = match target {
             Target::Text(format) => Encoder::Text(Writer::new(output, format, options).into()),
@@ -55,7 +50,7 @@ impl Stream {
                 Encoder::Picture(Drawing::new(output, format, look, options).into())
             }
         };
-        Stream { encoder, target, label, options: options.clone(), guard, count: 0 }
+        Stream { encoder, target, label, options: options.clone(), count: 0 }
     }
 
     pub fn write(&mut self, item: &Item, time: Time) -> Result<(), Unwritten> {
@@ -86,7 +81,10 @@ impl Stream {
             }
             Err(error) => return Err(Unwritten::Fatal(item.failure(error))),
         }
-        self.guard.iter_mut().for_each(|guard| guard.note(pattern, &item.origins, is_entry));
+        let target = self.target;
+        if let Some(guard) = self.output().guard() {
+            guard.note(pattern, &item.origins, target);
+        }
         Ok(())
     }
 
@@ -105,15 +103,10 @@ impl Stream {
                 drawing.finish().map_err(|error| Failure::new(&self.label, error))?
             }
         };
-        let is_library = self.target == Target::LIBRARY;
-        let replace = || {
-            let _lock = output.target().filter(|_| is_library).map(lock).transpose()?;
-            self.guard.iter().try_for_each(Guard::check)?;
-            match is_library {
-                true => library::put_in_place(output, self.options.limits, false).map(drop),
-                false => Ok(output.finish()?),
-            }
+        let replaced = match self.target {
+            Target::LIBRARY => library::replace(output, self.options.limits),
+            _ => output.finish().map_err(Into::into),
         };
-        replace().map_err(|error| Failure::new(self.label, error))
+        replaced.map_err(|error| Failure::new(self.label, error))
     }
 }

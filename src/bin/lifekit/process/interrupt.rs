@@ -4,40 +4,43 @@ use std::io;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::Once;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::system;
 
-/// A signal that comes twice within this time was sent once: `timeout` sends it to the program and
-/// again to its process group.
-const ECHO: Duration = Duration::from_millis(100);
+/// Each signal, and for how long after the first time a repeat of it is not taken as an order to end
+/// at once. `timeout` sends a signal to the program and again to its process group. A second Ctrl-C
+/// is a person who insists, but SIGTERM comes from programs, and GNU parallel sends three in a row.
+const PATIENCE: &[(i32, Duration)] = &[
+    (SIGINT, Duration::from_millis(100)),
+    (SIGTERM, Duration::from_secs(30)),
+    #[cfg(unix)]
+    (signal_hook::consts::SIGHUP, Duration::MAX),
+];
 
-/// The signal that is waiting to be dealt with, and the one that has been, or 0.
-static WAITING: AtomicI32 = AtomicI32::new(0);
-static TAKEN: AtomicI32 = AtomicI32::new(0);
+/// The signal that came, or 0.
+static SIGNAL: AtomicI32 = AtomicI32::new(0);
+/// Whether the program is already saving its work because of it.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 static HANDLERS: Once = Once::new();
 
-/// From now on a first signal is only noted. A second Ctrl-C ends the program at once.
+/// From now on a signal is only noted. One that the parent has set to be ignored stays ignored.
 pub fn catch() {
     // Where a handler cannot be set, the signal just keeps its usual effect.
     HANDLERS.call_once(|| {
-        for signal in [SIGINT, SIGTERM] {
-            system::note_signal(signal, &WAITING, ECHO).ok();
+        for &(signal, patience) in PATIENCE.iter().filter(|(it, _)| !system::is_ignored(*it)) {
+            system::note_signal(signal, &SIGNAL, patience).ok();
         }
+        // Passing the system's file size limit is then a failed write, like a full disk.
         #[cfg(unix)]
-        {
-            use std::sync::{Arc, atomic::AtomicBool};
-
-            use signal_hook::consts::{SIGHUP, SIGXFSZ};
-            if !system::is_ignored(SIGHUP) {
-                system::note_signal(SIGHUP, &WAITING, Duration::MAX).ok();
-            }
-            // Passing the system's file size limit is then a failed write, like a full disk.
-            signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false))).ok();
-        }
+        signal_hook::flag::register(
+            signal_hook::consts::SIGXFSZ,
+            std::sync::Arc::new(AtomicBool::new(false)),
+        )
+        .ok();
     });
 }
 
@@ -46,32 +49,34 @@ pub fn never_catch() {
     HANDLERS.call_once(|| {});
 }
 
-/// The exit status for the signal that came, if one did.
+/// The exit status for the signal that came, if one did and work must stop for it.
 pub fn status() -> Option<ExitCode> {
-    let signal = WAITING.load(Ordering::Relaxed);
-    (signal != 0).then(|| ExitCode::from(128 + signal as u8))
+    let signal = SIGNAL.load(Ordering::Relaxed);
+    (signal != 0 && !IS_TAKEN.load(Ordering::Relaxed)).then(|| ExitCode::from(128 + signal as u8))
 }
 
-/// As [`status`], and lets work go on that would otherwise stop for it.
+/// As [`status`]. From now on work goes on whatever signal comes, so that results can be saved.
 pub fn take() -> Option<ExitCode> {
-    let signal = WAITING.load(Ordering::Relaxed);
-    (signal != 0).then(|| {
-        std::thread::sleep(ECHO);
-        WAITING.store(0, Ordering::Relaxed);
-        dealt_with(signal)
-    })
+    status().inspect(|_| IS_TAKEN.store(true, Ordering::Relaxed))
 }
 
 /// Notes that the program is ending because of this signal, and gives the exit status for that.
 pub fn dealt_with(signal: i32) -> ExitCode {
-    TAKEN.store(signal, Ordering::Relaxed);
+    IS_TAKEN.store(true, Ordering::Relaxed);
+    SIGNAL.store(signal, Ordering::Relaxed);
     ExitCode::from(128 + signal as u8)
+}
+
+/// Lets work go on from now, whether or not a signal has come. It is for a last save that must not
+/// be given up.
+pub fn hold_off() {
+    IS_TAKEN.store(true, Ordering::Relaxed);
 }
 
 /// Ends the program by the signal that came, if one did. A shell stops a loop only then, and not for
 /// an exit status, although it shows both as 130.
 pub fn pass_on() {
-    let signal = TAKEN.load(Ordering::Relaxed).max(WAITING.load(Ordering::Relaxed));
+    let signal = SIGNAL.load(Ordering::Relaxed);
     if cfg!(unix) && signal != 0 {
         signal_hook::low_level::emulate_default_handler(signal).ok();
     }

@@ -5,5 +5,5 @@ pub mod interrupt;
 pub mod memory;
 pub mod message;
 pub mod progress;
-mod system;
+pub mod system;
 pub mod words;

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail};
 use lifekit::{Format, Limits, Pattern, ReadOptions, Reader, Warning, WriteOptions, Writer};
 
 use super::edit_limit::check_size;
-use crate::args::target;
-use crate::output::{Guard, Output};
+use crate::args::{Target, target};
+use crate::output::{Guard, Output, Overwrite};
 
 /// The format that a file's extension asks for.
 pub fn format_for(path: &Path) -> Result<Format> {
@@ -48,8 +48,11 @@ pub fn named_for(mut pattern: Pattern, path: &Path) -> Pattern {
 /// Fails if the viewer does not write such a file, or if that would lose other patterns.
 pub fn check(pattern: &Pattern, path: &Path, limits: Limits) -> Result<()> {
     let format = format_for(path)?;
-    let mut guard = Guard::new(path, limits, |_| false);
-    guard.note(pattern, &[], format == Format::Toml);
+    // The viewer asks before it overwrites a file of one pattern, so it names no sources here.
+    let mut reading = ReadOptions::default();
+    reading.limits = limits;
+    let mut guard = Guard::new(path, &reading);
+    guard.note(pattern, &[], Target::Text(format));
     let records =
         path.is_file().then(|| Reader::open(path, &ReadOptions::default()).ok()).flatten();
     if guard.check().is_err() || records.is_some_and(|mut all| all.nth(1).is_some()) {
@@ -63,7 +66,7 @@ pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warnin
     let (format, mut options) = (format_for(path)?, WriteOptions::default());
     options.limits = limits;
     let write = || {
-        let mut writer = Writer::new(Output::create(path)?, format, &options);
+        let mut writer = Writer::new(Output::create(path, Overwrite::Always)?, format, &options);
         let warnings = writer.write(pattern)?;
         writer.into_inner().finish()?;
         anyhow::Ok(warnings)

@@ -54,8 +54,10 @@ pub fn read_terminal(outbox: Sender<Message>) {
 pub fn catch_signals(outbox: Sender<Message>) -> std::io::Result<()> {
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    // A closed terminal must end the viewer even under `nohup`.
+    let is_heeded = |&signal: &i32| !crate::process::system::is_ignored(signal);
+    let endings = [SIGINT, SIGQUIT, SIGTERM].into_iter().filter(is_heeded);
+    let mut signals = signal_hook::iterator::Signals::new(endings.chain([SIGCONT, SIGHUP]))?;
     thread::spawn(move || {
         signals.forever().try_for_each(|signal| outbox.send(Message::Signal(signal)).ok())
     });

@@ -30,24 +30,32 @@ const INTERPRETER_REGISTERS: usize = 24;
 /// A window's height is a multiple of this.
 const ROW_STEP: usize = 16;
 
+/// The code for each phase of a rule: for even generations, and for odd ones if those differ.
+///
+/// The two kinds lay out the rows differently, so all phases are of one kind.
 pub(super) enum Program {
     /// For each height of window, on rows that have been dealt out to the lanes.
-    Machine(Vec<MachineCode>),
+    Machine(Vec<Vec<MachineCode>>),
     /// With the number of slots.
-    Interpreted(Vec<Instruction>, usize),
+    Interpreted(Vec<(Vec<Instruction>, usize)>),
 }
 
 impl Program {
-    pub(super) fn new(recipe: Recipe, backend: Backend) -> Program {
-        Program::in_machine_code(recipe, backend.lanes()).unwrap_or_else(|| {
+    pub(super) fn new(phases: &[Recipe], backend: Backend) -> Program {
+        let interpreted = |&recipe: &Recipe| {
             let circuit = &shrink(recipe.circuit.clone(), false);
             let steps = Generation::steps(Recipe { circuit, ..recipe }, 1, 1, false);
-            let (instructions, slots) = allocate(steps, INTERPRETER_REGISTERS, recipe.planes);
-            Program::Interpreted(instructions, slots)
-        })
+            allocate(steps, INTERPRETER_REGISTERS, recipe.planes)
+        };
+        let compiled =
+            phases.iter().map(|&recipe| Program::in_machine_code(recipe, backend.lanes()));
+        match compiled.collect() {
+            Some(phases) => Program::Machine(phases),
+            None => Program::Interpreted(phases.iter().map(interpreted).collect()),
+        }
     }
 
-    fn in_machine_code(recipe: Recipe, lanes: usize) -> Option<Program> {
+    fn in_machine_code(recipe: Recipe, lanes: usize) -> Option<Vec<MachineCode>> {
         type Assembler = fn(&[Instruction]) -> Vec<u8>;
         let (registers, is_ternary, assemble): (usize, bool, Assembler) = match lanes {
             #[cfg(target_arch = "x86_64")]
@@ -65,31 +73,33 @@ impl Program {
             let (instructions, slots) = allocate(steps, registers, recipe.planes * stride);
             MachineCode::new(&assemble(&instructions), slots.div_ceil(stride))
         };
-        (ROW_STEP..=64)
-            .step_by(ROW_STEP)
-            .map(for_height)
-            .collect::<Option<_>>()
-            .map(Program::Machine)
+        (ROW_STEP..=64).step_by(ROW_STEP).map(for_height).collect()
     }
 
     /// The planes of workspace that it needs, those of the cells included.
     pub(super) fn planes(&self) -> usize {
-        match self {
-            Program::Machine(codes) => codes.iter().map(MachineCode::planes).max().unwrap_or(0),
-            Program::Interpreted(_, slots) => slots + 1 + INTERPRETER_REGISTERS,
-        }
+        let most = match self {
+            Program::Machine(phases) => phases.iter().flatten().map(MachineCode::planes).max(),
+            Program::Interpreted(phases) => {
+                phases.iter().map(|(_, slots)| slots + 1 + INTERPRETER_REGISTERS).max()
+            }
+        };
+        most.unwrap_or(0)
     }
 
     pub(super) fn is_dealt(&self) -> bool {
         matches!(self, Program::Machine(_))
     }
 
-    /// Advances at least the first so many rows by a generation.
+    /// Advances at least the first so many rows from this generation to the next.
     #[inline(always)]
-    pub(super) fn run(&self, planes: &mut [Plane], rows: usize) {
+    pub(super) fn run(&self, generation: usize, planes: &mut [Plane], rows: usize) {
         match self {
-            Program::Machine(codes) => codes[rows / ROW_STEP - 1].run(planes),
-            Program::Interpreted(instructions, slots) => {
+            Program::Machine(phases) => {
+                phases[generation & (phases.len() - 1)][rows / ROW_STEP - 1].run(planes)
+            }
+            Program::Interpreted(phases) => {
+                let (instructions, slots) = &phases[generation & (phases.len() - 1)];
                 interpreter::run(instructions, planes, *slots, rows)
             }
         }

@@ -139,7 +139,7 @@ fn draw(
         (path, format),
         (cells, &a.pattern.rule, colours),
         &args.picture,
-        args.reading.limits(),
+        (&args.reading.read_options(), false),
         &a.label(),
     )
 }

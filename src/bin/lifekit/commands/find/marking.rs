@@ -7,7 +7,7 @@ use anyhow::Context;
 use lifekit::{Cell, CellSet, Match, Needle, Pattern, Rule};
 
 use crate::args::target::picture_format_for;
-use crate::args::{SourceArgs, StillArgs};
+use crate::args::{OutputArgs, SourceArgs};
 use crate::output::{layers, thumbnail};
 use crate::process::message;
 
@@ -24,7 +24,7 @@ pub struct Marked {
 pub fn marked(needle: &Needle, pattern: &Pattern, matches: &[Match]) -> lifekit::Result<Marked> {
     Ok(Marked {
         all: pattern.cells.clone(),
-        matched: needle.cells_of(matches)?,
+        matched: needle.cells_of(pattern, matches)?,
         rule: pattern.rule.clone(),
     })
 }
@@ -47,7 +47,7 @@ pub fn show(
 pub fn draw(
     path: &Path,
     cells: &Marked,
-    still: &StillArgs,
+    writing: &OutputArgs,
     reading: &SourceArgs,
     label: &str,
 ) -> anyhow::Result<()> {
@@ -58,8 +58,8 @@ pub fn draw(
     layers::draw(
         (path, format),
         (&both, &cells.rule, vec![GREY, RED]),
-        still,
-        reading.limits(),
+        &writing.picture.still,
+        (&reading.read_options(), writing.force),
         label,
     )
 }

@@ -94,8 +94,8 @@ fn find(args: &Args) -> anyhow::Result<ExitCode> {
     let sought = others.one(Some(&args.needle))?;
     let needle = needle_of(&sought, args)?;
     let replacing = args.replace.as_ref().map(|word| -> anyhow::Result<_> {
-        let (limits, output) = (args.reading.limits(), args.output.as_deref());
-        let destination = Destination::new(output, &args.writing, limits, &args.sources)?;
+        let (reading, output) = (args.reading.read_options(), args.output.as_deref());
+        let destination = Destination::new(output, &args.writing, reading)?;
         destination.check(None)?;
         Ok((others.one(Some(word))?, destination))
     });
@@ -203,8 +203,7 @@ impl Search<'_> {
                 let error = anyhow!("a picture shows only the first pattern; -p picks another");
                 return Err(Unwritten::Fatal(item.failure(error)));
             }
-            let drawn =
-                marking::draw(path, &marked()?, &args.writing.picture.still, &args.reading, &label);
+            let drawn = marking::draw(path, &marked()?, &args.writing, &args.reading, &label);
             drawn.map_err(|error| Unwritten::Skipped(Failure::new(path.display(), error)))?;
         } else if shows
             && !matches.is_empty()

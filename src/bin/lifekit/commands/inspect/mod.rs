@@ -14,10 +14,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::anyhow;
-use lifekit::report::RecordKind;
+use lifekit::report::{RecordKind, Selection};
 use lifekit::{Claims, FalseClaim, IdentifyOptions, Identity, Kind, Names, Synthesis};
 
-use crate::args::{EXAMPLES_FIRST, EngineArgs, Selection, SelectionArgs, SourceArgs, quantity};
+use crate::args::{EXAMPLES_FIRST, EngineArgs, SelectionArgs, SourceArgs, quantity};
 use crate::input::{self, Event, Item, Items, Sources};
 use crate::output::{Output, records};
 use crate::process::interrupt;
@@ -88,7 +88,7 @@ impl Args {
         let mut options = IdentifyOptions::default();
         (options.max_generations, options.engine) = (self.max_generations, self.engine.options());
         // Guns and the like would only be slowed by the quick way, so it is kept for soups.
-        let needs_more = self.verify || self.selection.needs_identity();
+        let needs_more = self.verify || self.selection.criteria().needs_identity();
         options.census_only = self.total && !needs_more && self.sources.iter().any(is_soup);
         options
     }
@@ -97,11 +97,13 @@ impl Args {
     fn identifies(&self) -> bool {
         let flags =
             [self.period, self.checks_synthesis(), self.verify, self.duplicates, self.total];
-        flags.contains(&true) || self.max_generations.is_some() || self.selection.needs_identity()
+        flags.contains(&true)
+            || self.max_generations.is_some()
+            || self.selection.criteria().needs_identity()
     }
 
     fn checks_synthesis(&self) -> bool {
-        self.synthesis || self.selection.asks_of(RecordKind::Recipe)
+        self.synthesis || self.selection.criteria().asks_of(RecordKind::Recipe)
     }
 
     fn report(&self) -> Box<dyn Report> {
@@ -159,7 +161,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     let mut inspection = Inspection {
         args: &args,
         names: &names,
-        selection: Selection::new(&args.selection, &names, args.engine.options()),
+        selection: Selection::new(args.selection.criteria(), &names, args.engine.options())?,
         report: args.report(),
         out: Output::stdout(),
         is_batch: args.is_collection(),
@@ -223,11 +225,10 @@ impl Inspection<'_> {
         self.is_batch |= item.index.is_some() && self.args.reading.pattern.is_none();
         item.warn();
         let false_claims = identity.and_then(|identity| self.verify(item, identity));
-        let synthesis =
-            self.selection.keeps(item.summary_and_pattern(), identity).and_then(|is_kept| {
-                let check = || Synthesis::of(&item.pattern, &self.args.engine.options());
-                is_kept.then(|| self.args.checks_synthesis().then(check).transpose()).transpose()
-            });
+        let synthesis = item.is_kept_by(&mut self.selection, identity).and_then(|is_kept| {
+            let check = || Synthesis::of(&item.pattern, &self.args.engine.options());
+            is_kept.then(|| self.args.checks_synthesis().then(check).transpose()).transpose()
+        });
         let entry = match synthesis {
             Ok(Some(synthesis)) => {
                 Entry { item, identity, synthesis, false_claims, names: self.names }
@@ -272,6 +273,7 @@ impl Inspection<'_> {
     }
 
     fn finish(mut self) -> anyhow::Result<ExitCode> {
+        self.selection.finish()?;
         if self.is_batch || !self.has_failed {
             self.report.finish(&mut self.out, self.names)?;
         }

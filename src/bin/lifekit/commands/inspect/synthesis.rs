@@ -59,7 +59,20 @@ fn objects(census: &[(Object, u64)], names: &Names) -> Vec<String> {
 
 fn one(name: &str) -> String {
     let name = in_a_sentence(name);
-    format!("{} {name}", if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+    format!("{} {name}", if sounds_like_a_vowel(&name) { "an" } else { "a" })
+}
+
+/// Whether a name is spoken with a vowel first, as "Eater 1", "R-pentomino" and "88P28" are.
+fn sounds_like_a_vowel(name: &str) -> bool {
+    let digits = name.chars().take_while(char::is_ascii_digit).count();
+    let is_spelt_out = !name.chars().nth(1).is_some_and(char::is_lowercase);
+    let starts =
+        |starts: &[&str]| starts.iter().any(|start| name.to_lowercase().starts_with(start));
+    match digits {
+        1.. => name.starts_with('8') || digits % 3 == 2 && starts(&["11", "18"]),
+        0 if is_spelt_out => name.starts_with(|letter| "AEFHILMNORSX".contains(letter)),
+        0 => starts(&["a", "e", "i", "o", "u", "hour"]) && !starts(&["eu", "one", "uni"]),
+    }
 }
 
 /// A name of one word loses its capital. Longer ones often start with that of a person.
@@ -72,5 +85,17 @@ fn listed(items: &[String]) -> String {
     match items {
         [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
         _ => items.concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_article_goes_by_the_sound() {
+        let names = ["Eater 1", "Block", "R-pentomino", "B-heptomino", "Unix", "88P28", "112P51"];
+        assert_eq!(
+            names.map(super::one).join(", "),
+            "an Eater 1, a block, an R-pentomino, a B-heptomino, a unix, an 88P28, a 112P51"
+        );
     }
 }

@@ -16,8 +16,8 @@ use lifekit::{
 
 use crate::args::target::picture_format_for;
 use crate::args::{EXAMPLES_FIRST, IdentifyArgs, OutputArgs, SourceArgs, Target, quantity};
-use crate::input::{Item, Sources};
-use crate::output::{Destination, Output, Time, records, thumbnail};
+use crate::input::{Item, Sources, padded};
+use crate::output::{Destination, Output, Overwrite, Time, records, thumbnail};
 use crate::process::message::{self, Failure, Usage};
 use crate::process::words::{grouped, safe};
 use crate::process::{interrupt, progress};
@@ -103,14 +103,8 @@ impl Args {
         }
         let wanted =
             self.output.is_some() || to_stdout || !prints_figures && !io::stdout().is_terminal();
-        let open = || {
-            Destination::new(
-                self.output.as_deref(),
-                &self.writing,
-                self.reading.limits(),
-                self.source.as_slice(),
-            )
-        };
+        let open =
+            || Destination::new(self.output.as_deref(), &self.writing, self.reading.read_options());
         let destination = wanted.then(open).transpose()?;
         self.writing
             .picture
@@ -262,7 +256,7 @@ fn save_series(
     }
     destination.keep_frames();
     let stem = start.stem.clone().filter(|_| start.index.is_none()).unwrap_or_else(|| start.name());
-    let digits = (start.pattern.generation + args.generations.forward).to_string().len();
+    let last = start.pattern.generation + args.generations.forward;
     let patterns =
         schedule.replay(&start.pattern, &options.engine, Universe::pattern, progress::of_frames());
     let mut earlier = VecDeque::from([start.pattern.clone()]);
@@ -276,8 +270,9 @@ fn save_series(
             earlier.pop_front();
         }
         earlier.extend((options.picture.colouring != Colouring::State).then(|| pattern.clone()));
-        let stem = Some(format!("{stem}-{:0digits$}", pattern.generation));
-        let mut item = Item { pattern, stem, index: None, path: None, ..start.clone() };
+        let stem = Some(format!("{stem}-{}", padded(pattern.generation, last)));
+        let mut item =
+            Item { pattern, stem, numbered_stem: None, index: None, path: None, ..start.clone() };
         write(args, &mut item, &earlier[0], &mut destination)?;
     }
     Ok(destination.finish()?)
@@ -287,7 +282,9 @@ fn save_plot(args: &Args, item: &Item, log: &Log) -> Result<(), Failure> {
     let Some((path, format)) = &args.plot else { return Ok(()) };
     let theme = args.film_options().picture.theme;
     let write = || {
-        let mut output = Output::create(path)?;
+        let reading = args.reading.read_options();
+        let mut output =
+            Output::create(path, Overwrite::unless_forced(args.writing.force, &reading))?;
         write_plot(&mut output, *format, &safe(&item.name()), &log.populations, theme)?;
         anyhow::Ok(output.finish()?)
     };

@@ -1,11 +1,10 @@
 //! `--merge`: adding up census files.
 
-use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use lifekit::Census;
+use lifekit::{Census, OpenedFiles};
 
 use crate::output::CensusFile;
 use crate::process::message::Failure;
@@ -41,6 +40,6 @@ pub fn added(census: Option<Census>, more: &Census) -> lifekit::Result<Census> {
 fn read(path: &Path) -> lifekit::Result<Census> {
     match path == Path::new("-") {
         true => Census::read(io::stdin().lock()),
-        false => Census::read(BufReader::new(File::open(path)?)),
+        false => Census::read(BufReader::new(OpenedFiles::default().open(path)?)),
     }
 }

@@ -103,6 +103,7 @@ fn search(
     });
     drop(watch);
     let status = interrupt::take().unwrap_or(ExitCode::SUCCESS);
+    interrupt::hold_off();
     let census = match file.map(|file| save(file, &unsaved)) {
         Some(Err(failure)) => {
             message::note("the soups that could not be saved follow as a census, for --merge");

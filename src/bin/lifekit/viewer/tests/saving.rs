@@ -1,4 +1,5 @@
 //! Saving, and not losing what is unsaved.
+#![expect(clippy::disallowed_methods, reason = "the tests read what was saved")]
 
 use std::path::Path;
 

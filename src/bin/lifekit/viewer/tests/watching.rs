@@ -99,6 +99,24 @@ fn wrapping_is_a_choice_and_cuts_nothing() {
 }
 
 #[test]
+fn triangles_keep_pointing_their_way_on_the_windows_torus() {
+    let populations = |source: &str, wrap, window| {
+        let mut view =
+            Lockstep::new(watch(source), Settings { wrap, ..Settings::default() }, window);
+        [(); 2].map(|()| view.tick(1).scene().population)
+    };
+    for place in ["0,0", "1,0", "0,1", "7,-3"] {
+        let source = format!("#CXRLE Pos={place}\nx = 4, y = 2, rule = B2/S12L\n2obo$bo!");
+        for window in [(72, 12), (73, 13), (74, 14), (75, 15)] {
+            assert_eq!(
+                populations(&source, Some(true), window),
+                populations(&source, None, WINDOW)
+            );
+        }
+    }
+}
+
+#[test]
 fn an_ecosystem_is_seeded_afresh_unless_it_was_edited() {
     let restarts = |view: &mut Lockstep| (0..3000).any(|_| view.tick(1).scene().generation == 0);
     let mut view = ecosystem();

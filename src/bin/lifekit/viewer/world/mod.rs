@@ -309,7 +309,7 @@ impl World {
             None => ecosystem.is_some() && pattern.rule.grid_size().is_none(),
         };
         if self.settings.wrap == Some(false) {
-            pattern.rule = pattern.rule.unbounded();
+            pattern.move_to_plane()?;
         }
         let mut torus = wraps.then(|| Torus::new(self.window));
         if let Some(Err(error)) = torus.as_mut().map(|torus| torus.receive(&mut pattern)) {

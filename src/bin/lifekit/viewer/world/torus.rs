@@ -2,7 +2,7 @@
 
 use lifekit::{Grid, Pattern, Result};
 
-use crate::viewer::camera::{Size, middle};
+use crate::viewer::camera::Size;
 
 /// The dead cells added along an axis when the torus has to grow to fit a pattern.
 const GAP: u64 = 16;
@@ -21,11 +21,11 @@ impl Torus {
 
     /// Centres the pattern, and enlarges the torus if the pattern does not fit.
     pub fn receive(&mut self, pattern: &mut Pattern) -> Result<()> {
+        pattern.centre_on_plane()?;
         let bounds = pattern.cells.bounds().unwrap_or_default();
-        let (x, y) = middle(bounds);
-        pattern.cells = pattern.cells.translated(-x, -y)?;
-        for (side, needed) in [(&mut self.size.0, bounds.width), (&mut self.size.1, bounds.height)]
-        {
+        // A pattern of triangles may lie a cell to the left of the middle.
+        let width = bounds.width.max(2 * bounds.x.unsigned_abs());
+        for (side, needed) in [(&mut self.size.0, width), (&mut self.size.1, bounds.height)] {
             if needed > *side {
                 (*side, self.never_shrinks) = (needed + GAP, true);
             }

@@ -1,14 +1,15 @@
-//! From a file's bytes to those of its text: gzip, UTF-16, and what is no text at all.
+//! From a file's bytes to those of its text: gzip, UTF-16, Windows-1252, and what is no text at all.
 
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::time::Duration;
 
+use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, Result};
 
-pub(in crate::format) type Input<'a> = Box<dyn BufRead + 'a>;
+pub(crate) type Input<'a> = Box<dyn BufRead + 'a>;
 
 const BUFFER: usize = 1 << 16;
 const GZIP: &[u8] = b"\x1f\x8b";
@@ -55,6 +56,12 @@ pub(crate) fn text_of(mut input: Input<'_>) -> Result<Input<'_>> {
     Err(Error::ForeignFormat("gzip packed many times over"))
 }
 
+/// A line that [`text_of`] gave. One that is no UTF-8 is taken as Windows-1252.
+pub(crate) fn line_of(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned())
+}
+
 /// Takes enough to tell a file's kind, but does not wait for more than a line of a live stream.
 fn first_bytes(input: &mut Input<'_>) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
@@ -72,7 +79,7 @@ fn first_bytes(input: &mut Input<'_>) -> io::Result<Vec<u8>> {
 }
 
 /// Passes on any error but those that only ask for another try.
-pub(in crate::format) fn wait_out(error: io::Error) -> io::Result<()> {
+pub(crate) fn wait_out(error: io::Error) -> io::Result<()> {
     match error.kind() {
         ErrorKind::Interrupted => {}
         ErrorKind::WouldBlock => std::thread::sleep(Duration::from_millis(1)),
