@@ -1,8 +1,7 @@
 //! The built-in catalogue: every entry is simulated, and must do what it claims.
 
 use lifekit::{
-    Catalog, CellSet, IdentifyOptions, Identity, Kind, Names, Orientation, Pattern, Universe,
-    identify,
+    Catalog, CellSet, IdentifyOptions, Identity, Kind, Names, Orientation, Pattern, identify,
 };
 
 use crate::parts::{after, object};
