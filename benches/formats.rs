@@ -21,7 +21,9 @@ fn main() -> lifekit::Result<()> {
     println!(
         "| format | MB | write ms | read ms | MB, ten times | write ms | read ms |\n|---|--:|--:|--:|--:|--:|--:|"
     );
-    for &format in Format::ALL.iter().filter(|&&format| format != Format::Apgcode) {
+    for &format in
+        Format::ALL.iter().filter(|&&format| format.is_writable() && format != Format::Apgcode)
+    {
         print!("| {format} |");
         for height in HEIGHTS {
             let soup = Pattern::soup(WIDTH, height, 0.5, 1)?;

@@ -1,5 +1,6 @@
 //! What can go wrong, and what is only worth a warning.
 
+use std::borrow::Cow;
 use std::{fmt, io};
 
 /// The result of anything in lifekit that can fail.
@@ -47,18 +48,88 @@ pub enum Error {
         /// The rule of the others.
         expected: String,
     },
+    /// One pattern was wanted, and the source is a collection.
+    #[error("it holds {count} patterns: {names}")]
+    #[non_exhaustive]
+    SeveralPatterns {
+        /// How many there are.
+        count: usize,
+        /// The first of their names, as a list in words.
+        names: String,
+    },
+    /// A second pattern was to be written in the named format.
+    #[error("{0} holds only one pattern")]
+    HoldsOnlyOne(&'static str),
+    /// A file was not overwritten, as something in it would have been lost.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    WouldLose {
+        /// What it holds.
+        reason: String,
+        /// Whether it is a library, which can be added to instead.
+        can_append: bool,
+    },
     /// The request makes no sense for this pattern, for the reason given.
     #[error("{0}")]
     Invalid(String),
     /// Going on would pass a limit.
     #[error(transparent)]
     Limit(#[from] Limit),
-    /// The caller's progress function asked to stop.
+    /// The caller asked to stop, by a [`Cancel`](crate::Cancel) or a progress function.
     #[error("interrupted")]
     Cancelled,
+    /// The work that was allowed for a search has been done, and it has not ended.
+    #[error("the budget of work is spent")]
+    BudgetSpent,
     /// Reading or writing failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+}
+
+/// What went wrong with one source or output.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Failure {
+    /// Its path, or what was typed for it.
+    pub source: String,
+    /// What went wrong.
+    pub error: Error,
+}
+
+impl Failure {
+    /// The failure of a source or output.
+    pub fn new(source: impl fmt::Display, error: impl Into<Error>) -> Failure {
+        Failure { source: source.to_string(), error: error.into() }
+    }
+
+    /// A failure for a reason in words.
+    pub fn because(source: impl fmt::Display, reason: impl Into<String>) -> Failure {
+        Failure::new(source, Error::Invalid(reason.into()))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let source = shortened(&self.source);
+        match &self.error {
+            Error::Syntax(error) => {
+                write!(f, "{source}:{}:{}: {}", error.line, error.column, error.message)
+            }
+            Error::UnknownName { name, .. } if *name == self.source => self.error.fmt(f),
+            error => write!(f, "{source}: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// A source as messages name it. RLE typed in place can be long.
+fn shortened(source: &str) -> Cow<'_, str> {
+    match source.char_indices().nth(40) {
+        _ if source == "-" => "<stdin>".into(),
+        Some((end, _)) if source.contains(['$', '!']) => format!("{}…", &source[..end]).into(),
+        _ => source.into(),
+    }
 }
 
 fn did_you_mean(suggestions: &[String]) -> String {
@@ -164,8 +235,18 @@ pub struct Warning {
     pub message: String,
 }
 
+/// Is told of a warning as soon as it arises, with the source or output that it is about.
+pub type OnWarning = fn(&str, &Warning);
+
 impl Warning {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
+    /// The warning after the source that it is about, as in `x.rle:3: the header says 2 x 1`.
+    pub fn about(&self, source: &str) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}: {}", shortened(source), self.message)
+    }
+
+    /// A warning about no line in particular.
+    pub fn new(message: impl Into<String>) -> Self {
         Warning { line: None, message: message.into() }
     }
 

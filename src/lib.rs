@@ -1,6 +1,7 @@
 //! Read, write, identify and evolve Game of Life patterns.
 //!
 //! A [`Reader`] turns a file of any [`Format`] into [`Pattern`]s, and a [`Writer`] turns them back.
+//! [`source`] opens whatever the program takes as a source, and [`store`] saves without losing anything.
 //! A [`Universe`] evolves one, [`identify`] says what it is, and a [`Picture`] draws it. The
 //! [`Catalog`] knows the famous ones by name. [`Pattern::transform`], [`compare`] and
 //! [`identify_all`] turn, compare and sift them, and [`report`] has the records behind JSON and CSV.
@@ -19,6 +20,7 @@
 //! `default-features = false`.
 
 mod analysis;
+mod cancel;
 mod catalog;
 mod decode;
 mod engine;
@@ -29,20 +31,24 @@ mod opened;
 mod output_limit;
 mod pattern;
 mod picture;
+mod pipeline;
 pub mod report;
 mod rule;
 mod soup;
+pub mod source;
+pub mod store;
 mod writer;
 
 pub use analysis::{
     Activity, BatchEvent, Caveat, CompareOptions, Comparison, Duplicates, FalseClaim, Growth,
     IdentifyOptions, Identity, Kind, Match, Names, Needle, Object, ObjectId, Obstacle, Overlay,
-    Peak, Relation, RuleRange, Speed, Statistics, Synthesis, Unique, canonical_orientation,
-    compare, identify, identify_all, identify_with,
+    Peak, Relation, RuleRange, Speed, Statistics, Synthesis, Unique, census_all, compare, identify,
+    identify_all, identify_with,
 };
+pub use cancel::Cancel;
 pub use catalog::Catalog;
 pub use engine::{EngineKind, EngineOptions, Schedule, Universe};
-pub use error::{Error, Limit, Result, SyntaxError, Warning};
+pub use error::{Error, Failure, Limit, OnWarning, Result, SyntaxError, Warning};
 pub use format::{Archive, Format, Limits, ReadOptions, Reader, Record, WriteOptions};
 pub use geometry::{Orientation, Rect};
 pub use opened::OpenedFiles;

@@ -4,7 +4,7 @@
 
 use std::io::Write;
 
-use crate::analysis::{IdentifyOptions, Object, identify};
+use crate::analysis::{Context, Object, identify_in};
 use crate::engine::EngineOptions;
 use crate::error::{Error, Result, Warning};
 use crate::format::{Encoder, Format, WriteOptions, apgcode};
@@ -24,12 +24,13 @@ use crate::pattern::Pattern;
 pub struct Writer<W> {
     out: W,
     encoder: Encoder,
+    engine: EngineOptions,
 }
 
 impl<W: Write> Writer<W> {
     /// A writer to `out`, which is best buffered.
     pub fn new(out: W, format: Format, options: &WriteOptions) -> Self {
-        Writer { out, encoder: Encoder::new(format, options) }
+        Writer { out, encoder: Encoder::new(format, options), engine: options.engine.clone() }
     }
 
     /// Writes a pattern, and says what of it the format could not hold.
@@ -45,7 +46,8 @@ impl<W: Write> Writer<W> {
         if self.encoder.format != Format::Apgcode {
             return self.encoder.write(&mut self.out, pattern);
         }
-        let (code, mut checked) = (true_apgcode(pattern)?, pattern.clone());
+        let (code, mut checked) =
+            (true_apgcode(pattern, &Context::new(&self.engine))?, pattern.clone());
         let claimed = checked.metadata.claims.apgcode.replace(code.clone());
         let mut warnings = self.encoder.write(&mut self.out, &checked)?;
         let false_claim = claimed.filter(|claimed| *claimed != code);
@@ -65,16 +67,16 @@ impl<W: Write> Writer<W> {
     }
 }
 
-fn true_apgcode(pattern: &Pattern) -> Result<String> {
+fn true_apgcode(pattern: &Pattern, context: &Context) -> Result<String> {
     if pattern.cells.is_empty() {
         return Ok(apgcode::EMPTY.into());
     }
     let claimed = pattern.metadata.claims.apgcode.as_deref().and_then(apgcode::period);
-    let confirm = |period| Object::with_period_dividing(pattern, period, &EngineOptions::default());
+    let confirm = |period| Object::with_period_dividing(pattern, period, context);
     let object = match claimed.map(confirm).transpose()?.flatten() {
         Some(object) => Some(object),
         None => {
-            let identity = identify(pattern, &IdentifyOptions::default())?;
+            let identity = identify_in(context, pattern, None)?;
             identity.own_period().and(identity.object)
         }
     };

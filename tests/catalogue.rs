@@ -73,10 +73,10 @@ fn gives_herschel(circuit: &Pattern, cells: &CellSet, turn: Orientation) -> bool
     places.any(|(x, y)| {
         let rest = cells.difference(&herschel.translated(x, y).unwrap()).unwrap();
         rest.population() + herschel.population() == cells.population() && {
-            // A glider may leave, and a block stay that the new Herschel's glider would remove.
+            // Up to three gliders may leave. A block may stay, which the new Herschel would remove.
             let end = after(&Pattern::new(rest), 300);
             circuit.cells.difference(&end).unwrap().is_empty()
-                && end.population() <= circuit.cells.population() + 5 + 4
+                && end.population() <= circuit.cells.population() + 3 * 5
         }
     })
 }

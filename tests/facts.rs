@@ -22,7 +22,7 @@ fn on(engine: EngineKind, pattern: &Pattern) -> lifekit::Result<Universe> {
 /// The cells after some generations, on which every engine that runs the rule must agree.
 #[track_caller]
 fn after(pattern: &Pattern, generations: u64) -> CellSet {
-    let engines = &ENGINES[..if pattern.rule.grid_size().is_some() { 3 } else { 4 }];
+    let engines = &ENGINES[..if pattern.rule.grid().is_some() { 3 } else { 4 }];
     let mut results = engines.iter().map(|&engine| {
         let mut universe = on(engine, pattern).unwrap();
         universe.advance(generations).unwrap();

@@ -359,7 +359,7 @@ fn a_census_gives_its_objects_and_one_warning_for_the_rest() {
 
 #[test]
 fn formats_that_are_only_read_are_not_offered_for_writing() {
-    assert!(Format::READ_ONLY.iter().all(|format| !Format::ALL.contains(format)));
+    assert!(Format::ALL.contains(&Format::Grid) && !Format::Grid.is_writable());
     assert!(lifekit(&["convert", "glider", "--to", "grid"]).failed(2).contains("json"));
 }
 

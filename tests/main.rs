@@ -1,7 +1,6 @@
 //! The integration tests, as one binary.
 #![expect(clippy::disallowed_methods, reason = "the tests read what the program wrote")]
 
-mod api;
 mod archives;
 mod catalogue;
 mod commands;

@@ -301,3 +301,24 @@ fn where_tests_any_key() {
     }
     assert_eq!(lifekit(&["list", "xp2_7", "--json"]).json()[0]["name"], "Blinker");
 }
+
+#[test]
+fn long_streams_that_will_meet_head_on_are_one_part_and_cannot_have_come_from_each_other() {
+    let stream = |rle: &str, from: i64| {
+        let glider: Pattern = rle.parse().unwrap();
+        let cells: Vec<_> = glider.cells.cells().unwrap().map(|cell| (cell.x, cell.y)).collect();
+        (from..from + 2000).flat_map(move |at| {
+            cells.clone().into_iter().map(move |(x, y)| (x + 12 * at, y + 12 * at))
+        })
+    };
+    let (down, up) = ("bo$2bo$3o!", "3o$o$bo!");
+    let both =
+        |a, b| Pattern::new(CellSet::from_cells(stream(a, 0).chain(stream(b, 2100))).unwrap());
+    let count = |it: &Pattern| {
+        it.split(&Default::default(), |_| std::ops::ControlFlow::Continue(())).unwrap().len()
+    };
+    assert_eq!((count(&both(down, up)), count(&both(up, down))), (1, 4000));
+    let obstacle = |it: &Pattern| lifekit::Synthesis::of(it, &Default::default()).unwrap().obstacle;
+    assert_eq!(obstacle(&both(down, up)), None);
+    assert!(matches!(obstacle(&both(up, down)), Some(lifekit::Obstacle::Meeting(_))));
+}

@@ -144,7 +144,7 @@ proptest! {
     #[test]
     fn damaged_files_are_read_or_refused_and_what_is_read_can_be_written(
         pattern in any_patterns(),
-        format in prop::sample::select(Format::ALL.to_vec()),
+        format in prop::sample::select(Format::ALL.iter().copied().filter(|it| it.is_writable()).collect::<Vec<_>>()),
         damage in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![any::<u8>(), 0x20..0x7f_u8, Just(b'9')]), 1..6),
     ) {
         let (mut bytes, mut writing, mut reading) = (b"xq4_153\n".to_vec(), WriteOptions::default(), ReadOptions::default());

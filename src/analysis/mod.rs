@@ -1,60 +1,34 @@
 //! Finding out what a pattern is and what it becomes, and whatever needs that answer.
 //!
-//! `search` runs the pattern and watches fingerprints for something that comes back. A fingerprint
-//! only ever suggests: `cycle`, `fate` and `stretch` then decide on the cells themselves.
+//! Each room uses only those above it.
 //!
-//! ```text
-//! identify --> search --the whole repeats--> cycle --> statistics, object, census
-//!     |           |-----a part repeats-----> fate  --> ash, gun, puffer
-//!     |           '-----its ends repeat----> stretch
-//!     '--> parts, which searches each part that keeps to itself
-//! ```
-//!
-//! `batch`, `compare`, `duplicates`, `find`, `names` and `phase` build on the [`Identity`] that it gives.
-//! `quick_census` is a short cut to the census alone, for soups.
+//! | room | what belongs there |
+//! |---|---|
+//! | `run` | running cells under one context, which counts the work |
+//! | `cycle` | one thing that repeats: its phases, figures, canonical form and apgcode |
+//! | `scene` | many things: their shapes, their courses, and which of them meet |
+//! | `verdict` | what a pattern is or becomes: for one, for a batch, and for soups |
+//! | `parts` | taking a pattern apart: splitting, rewinding, syntheses, and where its action is |
+//! | `likeness` | whether one pattern is another: comparing, finding, duplicates and names |
 
-mod arithmetic;
-mod batch;
-mod compare;
 mod cycle;
-mod duplicates;
-mod fate;
-mod find;
-mod focus;
-mod growth;
-mod identify;
-mod identity;
-mod kind;
-mod lineage;
-mod mechanism;
-mod names;
-mod object;
+mod likeness;
 mod parts;
-mod peak;
-mod phase;
-mod quick_census;
-mod runner;
-mod search;
-mod settling;
-mod shape;
-mod speed;
-mod stretch;
-mod symmetry;
+mod run;
+mod scene;
+mod verdict;
 
-pub use batch::{BatchEvent, identify_all};
-pub use compare::{Caveat, CompareOptions, Comparison, Overlay, Relation, compare};
-pub use cycle::{Activity, RuleRange, Statistics};
-pub use duplicates::{Duplicates, Unique};
-pub use find::{Match, Needle};
-pub use growth::Growth;
-pub use identify::{IdentifyOptions, identify, identify_with};
-pub use identity::{FalseClaim, Identity};
-pub use kind::Kind;
-pub use names::Names;
-pub use object::{Object, ObjectId, canonical_orientation};
-pub use parts::{Obstacle, Synthesis};
-pub use peak::Peak;
-pub(crate) use quick_census::{CensusTaker, Remains};
-pub use speed::Speed;
 #[cfg(test)]
-pub(crate) use symmetry::class as symmetry_class;
+pub(crate) use cycle::symmetry::class as symmetry_class;
+pub use cycle::{Activity, Kind, Object, ObjectId, RuleRange, Speed, Statistics};
+pub use likeness::{
+    Caveat, CompareOptions, Comparison, Duplicates, Match, Names, Needle, Overlay, Relation,
+    Unique, compare,
+};
+pub use parts::{Obstacle, Synthesis};
+pub(crate) use run::Context;
+pub use verdict::{
+    BatchEvent, FalseClaim, Growth, IdentifyOptions, Identity, Peak, census_all, identify,
+    identify_all, identify_with,
+};
+pub(crate) use verdict::{CensusTaker, Remains, identify_in};

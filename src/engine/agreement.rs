@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::kernel::vector::Backend;
+use super::kernel::cpu::Backend;
 use super::{EngineKind, EngineOptions, Universe};
 use crate::pattern::{Cell, CellSet, Pattern, Raster};
 use crate::rule::Rule;
@@ -129,8 +129,10 @@ fn patterns(rules: impl Strategy<Value = String>) -> impl Strategy<Value = Patte
     let blot = (-70..60_i64, -70..60_i64, 1..24_u64, 1..24_u64, any::<u64>());
     (rules, prop::collection::vec(blot, 1..4), 0..2_u64).prop_map(|(rule, blots, generation)| {
         let rule = rule_of(&rule);
-        let (states, (width, height)) =
-            (rule.states().unwrap(), rule.grid_size().unwrap_or_default());
+        let (states, (width, height)) = (
+            rule.states().unwrap(),
+            rule.grid().map_or((0, 0), |it| (it.width as u64, it.height as u64)),
+        );
         let wrapped = |at: i64, side: u64| {
             if side == 0 { at } else { at.rem_euclid(side as i64) - side as i64 / 2 }
         };
@@ -258,7 +260,7 @@ proptest! {
         let blot = Pattern::soup(6, 6, 0.5, seed).unwrap().cells;
         let copies = (0..400).flat_map(|index| blot.cells().unwrap().map(move |cell| (cell.x + index % 20 * 49 - 500, cell.y + index / 20 * 50 - 500)));
         let pattern = Pattern { rule: Rule::new(&rule), ..Pattern::new(CellSet::from_cells(copies).unwrap()) };
-        let options = EngineOptions { engine: EngineKind::Tiles, threads: NonZeroUsize::new(threads), max_memory: None };
+        let options = EngineOptions { engine: EngineKind::Tiles, threads: NonZeroUsize::new(threads), ..Default::default() };
         let (mut shared, mut expected) = (Universe::with_options(&pattern, &options).unwrap(), start(&pattern, EngineKind::Sparse, Backend::chosen().unwrap()));
         shared.advance(19).unwrap();
         expected.advance(19).unwrap();
@@ -267,7 +269,7 @@ proptest! {
 
     #[test]
     fn while_garbage_is_collected(pattern in patterns("(Life|LifeHistory|B36/S23)"), generations in 500..1500_u64) {
-        let options = EngineOptions { engine: EngineKind::HashLife, threads: None, max_memory: Some(200_000) };
+        let options = EngineOptions { engine: EngineKind::HashLife, max_memory: Some(200_000), ..Default::default() };
         let (mut cramped, mut expected) = (Universe::with_options(&pattern, &options).unwrap(), start(&pattern, EngineKind::Sparse, Backend::chosen().unwrap()));
         cramped.advance(generations).unwrap();
         expected.advance(generations).unwrap();
@@ -320,12 +322,10 @@ fn auto_changes_engine_both_ways_and_loses_nothing() {
     let pattern = Pattern::soup(256, 256, 0.4, 1).unwrap();
     let mut auto = Universe::new(&pattern).unwrap();
     let mut engines = vec![auto.engine()];
-    let watch = |universe: &Universe| {
-        engines.push(universe.engine());
-        std::ops::ControlFlow::Continue(())
-    };
-    auto.advance_with(1 << 22, watch).unwrap();
-    engines.push(auto.engine());
+    while auto.generation() < 1 << 22 {
+        auto.advance_slice((1 << 22) - auto.generation()).unwrap();
+        engines.push(auto.engine());
+    }
     engines.dedup();
     assert!(
         engines.starts_with(&[EngineKind::Tiles, EngineKind::HashLife, EngineKind::Tiles]),

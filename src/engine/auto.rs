@@ -37,11 +37,12 @@ struct Account {
     wage: f64,
 }
 
-/// What a trial may lose, when tiles have `spent` this much and would need `rest` to finish.
+/// How much work HashLife may waste in a trial before it must pay its way. Tiles have `spent` so
+/// much work so far, and at their present pace would need `rest` more to finish the run.
 fn grant(rest: f64, spent: f64, is_dying_down: bool) -> f64 {
-    // A soup that dies down will need far less than its pace suggests.
+    // Risk only a small share of the rest. A soup that dies down will need far less than its pace suggests.
     let share = rest / if is_dying_down { 256.0 } else { 32.0 };
-    // The further tiles are from ever finishing, the more patience HashLife deserves.
+    // Early in a run, risk little more than has been spent, unless tiles would never finish.
     let patience = 2.0 * spent + rest / 4096.0;
     share.min(patience).min(2e8 + spent / 8.0)
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::kernel::Kernel;
-use super::kernel::vector::Backend;
+use super::kernel::cpu::Backend;
 use super::range::Counter;
 use crate::rule::{Automaton, Definition};
 

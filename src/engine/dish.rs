@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::compiled::Compiled;
 use super::interface::{Engine, Setup};
-use super::kernel::vector::Backend;
+use super::kernel::cpu::Backend;
 use super::memory::MemoryCap;
 use super::range::{Counter, RangeTiles};
 use super::tiles::Tiles;

@@ -46,7 +46,7 @@ impl Schedule {
     }
 
     /// From 0 to `end` in so many steps, or in single generations if there are fewer of those.
-    pub fn in_steps(steps: u64, end: u64) -> Schedule {
+    pub(crate) fn in_steps(steps: u64, end: u64) -> Schedule {
         let steps = steps.min(end);
         Schedule { stride: (end, steps.max(1)), steps, end }
     }
@@ -76,7 +76,7 @@ impl Schedule {
     ///
     /// # Errors
     ///
-    /// As for [`Universe::with_options`], and then for [`Universe::advance_with`] at each time.
+    /// As for [`Universe::with_options`], and then for [`Universe::advance`] at each time.
     pub fn replay<T>(
         self,
         start: &Pattern,
@@ -87,10 +87,14 @@ impl Schedule {
         let mut universe = Universe::with_options(start, engine)?;
         universe.plan_for(self.end);
         Ok(self.times().zip(1_u64..).map(move |(time, number)| {
-            let mut report = |_: &Universe| progress(number, self.count());
-            universe
-                .advance_with(time - (universe.generation() - start.generation), &mut report)?;
-            if report(&universe).is_break() { Err(Error::Cancelled) } else { look(&universe) }
+            loop {
+                universe.advance_slice(time - (universe.generation() - start.generation))?;
+                if progress(number, self.count()).is_break() {
+                    return Err(Error::Cancelled);
+                } else if universe.generation() - start.generation == time {
+                    return look(&universe);
+                }
+            }
         }))
     }
 }

@@ -2,29 +2,29 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 
 use super::auto::Auto;
 use super::compiled::Compiled;
 use super::hashlife::HashLife;
 use super::interface::{Engine, EngineKind, Setup};
-use super::kernel::vector::Backend;
+use super::kernel::cpu::Backend;
 use super::laps::Laps;
 use super::memory::MemoryCap;
 use super::range::RangeTiles;
 use super::rounds::Rounds;
 use super::sparse::Sparse;
 use super::tiles::{Rim, Tiles};
+use crate::cancel::Cancel;
 use crate::error::{Error, Limit, Result};
 use crate::geometry::{REACH, Rect, coordinate};
 use crate::pattern::{CellSet, Claims, Metadata, Pattern, Raster};
 use crate::rule::Rule;
 
-/// The work between two reports of progress: some 20 ms.
+/// The work of one slice: some 20 ms.
 const SLICE: u64 = 20_000_000;
 
-/// How to evolve. None of it changes the result.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// What a piece of work may use, and how to stop it. None of it changes the result.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct EngineOptions {
     /// The algorithm.
@@ -34,6 +34,8 @@ pub struct EngineOptions {
     /// The most bytes to use: for one universe, one analysis or one whole batch. By default an
     /// engine may use half of the machine's memory.
     pub max_memory: Option<u64>,
+    /// When to give up.
+    pub cancel: Cancel,
 }
 
 impl EngineOptions {
@@ -60,6 +62,7 @@ pub struct Universe {
     generation: u64,
     /// For how many more generations no cell can pass the coordinate limit.
     headroom: u64,
+    cancel: Cancel,
 }
 
 impl Universe {
@@ -140,6 +143,7 @@ impl Universe {
             metadata: pattern.metadata.clone(),
             generation: pattern.generation,
             headroom: headroom(rule, cells.bounds())?,
+            cancel: options.cancel.clone(),
         })
     }
 
@@ -147,35 +151,33 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// If the memory limit, the coordinate limit or that of the generation count is passed. After
-    /// the first the universe stands at a whole generation on the way.
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_with(generations, |_| ControlFlow::Continue(()))
+    /// If it is cancelled, or the memory limit, the coordinate limit or that of the generation count
+    /// is passed. After the first two the universe stands at a whole generation on the way.
+    pub fn advance(&mut self, mut generations: u64) -> Result<()> {
+        while generations > 0 {
+            generations -= self.advance_slice(generations)?;
+        }
+        Ok(())
     }
 
-    /// As [`Universe::advance`], but shows `progress` the universe some dozens of times a second.
+    /// Advances by at most so many generations, for some hundredths of a second, and gives how many
+    /// it did. That may be none, but repeated calls get there. In between, a caller can show progress.
     ///
     /// # Errors
     ///
-    /// Also [`Error::Cancelled`] if `progress` breaks. The universe then stands at a whole
-    /// generation, and can go on from there.
-    pub fn advance_with(
-        &mut self,
-        generations: u64,
-        mut progress: impl FnMut(&Universe) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let target = self.generation.checked_add(generations).ok_or(Limit::Generations)?;
-        while self.generation < target {
-            let done = self.engine.advance(target - self.generation, SLICE)?;
-            self.generation += done;
-            let left = self.headroom.checked_sub(done);
-            self.headroom = 0;
-            self.headroom = left.map_or_else(|| headroom(&self.rule, self.bounds()), Ok)?;
-            if self.generation < target && progress(self).is_break() {
-                return Err(Error::Cancelled);
-            }
+    /// As for [`Universe::advance`].
+    pub fn advance_slice(&mut self, generations: u64) -> Result<u64> {
+        self.generation.checked_add(generations).ok_or(Limit::Generations)?;
+        if generations == 0 {
+            return Ok(0);
         }
-        Ok(())
+        self.cancel.check()?;
+        let done = self.engine.advance(generations, SLICE)?;
+        self.generation += done;
+        let left = self.headroom.checked_sub(done);
+        self.headroom = 0;
+        self.headroom = left.map_or_else(|| headroom(&self.rule, self.bounds()), Ok)?;
+        Ok(done)
     }
 
     /// Says that so many generations are to come, in however many calls. The default engine can

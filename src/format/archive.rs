@@ -31,7 +31,7 @@ pub struct Archive {
 
 impl Archive {
     /// Whether a file that starts with these bytes is a zip archive. Four are enough.
-    pub fn has_signature(bytes: &[u8]) -> bool {
+    pub(crate) fn has_signature(bytes: &[u8]) -> bool {
         bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06")
     }
 

@@ -41,7 +41,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// Every format that lifekit writes as well as reads.
+    /// Every format.
     pub const ALL: &[Format] = &[
         Format::Rle,
         Format::Cells,
@@ -51,10 +51,6 @@ impl Format {
         Format::Life106,
         Format::Apgcode,
         Format::Json,
-    ];
-
-    /// The formats that lifekit reads, but does not write.
-    pub const READ_ONLY: &[Format] = &[
         Format::Grid,
         Format::Coordinates,
         Format::Board,
@@ -94,13 +90,19 @@ impl Format {
         }
     }
 
-    /// The one of [`Format::ALL`] that a file's extension suggests, looking past a final `.gz`.
+    /// The writable one that a file's extension suggests, looking past a final `.gz`.
     pub fn from_path(path: impl AsRef<Path>) -> Option<Format> {
         let name = path.as_ref().file_name()?.to_string_lossy().to_ascii_lowercase();
         match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1 {
             "lif" | "life" => Some(Format::Life105),
-            extension => extension.parse().ok().filter(|format| Format::ALL.contains(format)),
+            extension => extension.parse().ok().filter(|format: &Format| format.is_writable()),
         }
+    }
+
+    /// Whether lifekit writes it as well as reads it.
+    pub fn is_writable(self) -> bool {
+        use Format::{Board, Coordinates, Dblife, Grid, Mcell, Xlife};
+        !matches!(self, Grid | Coordinates | Board | Dblife | Xlife | Mcell)
     }
 
     /// Whether one file can hold several patterns.
@@ -119,8 +121,7 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let mut formats = Format::ALL.iter().chain(Format::READ_ONLY);
-        let known = formats.find(|format| format.name().eq_ignore_ascii_case(name));
+        let known = Format::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
         known.copied().ok_or_else(|| Error::Invalid(format!("no format is named \"{name}\"")))
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::kind::Format;
 use super::zip::Zip;
+use crate::engine::EngineOptions;
 use crate::error::{Limit, Result};
 use crate::geometry::Rect;
 use crate::opened::OpenedFiles;
@@ -48,6 +49,8 @@ pub struct ReadOptions {
     pub rule_folders: Vec<PathBuf>,
     /// How large a pattern may be.
     pub limits: Limits,
+    /// How to run a pattern that has to be run, as for the delays of an Xlife file.
+    pub engine: EngineOptions,
     /// Gains every file that is opened with these options.
     pub opened: OpenedFiles,
     /// The archive that the input came out of.
@@ -97,6 +100,8 @@ pub struct WriteOptions {
     pub taken_names: Vec<String>,
     /// How large a pattern may be.
     pub limits: Limits,
+    /// How to run a pattern to find its apgcode.
+    pub engine: EngineOptions,
 }
 
 impl WriteOptions {

@@ -14,6 +14,7 @@ use super::{
     apgcode, coordinates, dblife, detect, grid, json, library, life105, life106, macrocell, mcell,
     plaintext, rle, xlife,
 };
+use crate::cancel::Cancellable;
 use crate::decode::text_of;
 use crate::error::{Error, Result, Warning};
 use crate::pattern::Pattern;
@@ -44,7 +45,7 @@ use crate::pattern::Pattern;
 pub struct Reader<'a> {
     lines: Lines<'a>,
     format: Format,
-    options: ReadOptions,
+    pub(crate) options: ReadOptions,
     state: State,
     /// From telling the format, for the first pattern.
     warning: Option<Warning>,
@@ -86,7 +87,8 @@ impl<'a> Reader<'a> {
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let hint = options.hint.or_else(|| Format::from_path(&path));
         let folder = options.folder.clone().or_else(|| path.as_ref().parent().map(Path::to_owned));
-        let file = BufReader::with_capacity(1 << 16, options.opened.open(path.as_ref())?);
+        let file = Cancellable(options.opened.open(path.as_ref())?, options.engine.cancel.clone());
+        let file = BufReader::with_capacity(1 << 16, file);
         Reader::new(file, &ReadOptions { hint, folder, ..options.clone() })
     }
 

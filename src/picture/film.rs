@@ -31,7 +31,7 @@ const ACTION_SAMPLES: u64 = 32;
 const ACTION_MARGIN: u64 = 8;
 
 /// How a film looks, and how it is made.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct FilmOptions {
     /// The number of frames. By default, enough for one period or for the whole run.
@@ -170,11 +170,11 @@ impl Film {
         let mut film = Film::new(start, asked.unwrap_or(one_period), area, Some(pan), options);
         if options.picture.colouring != Colouring::State {
             // What came before the loop is the loop itself, further back along its way.
-            let (periods, mut earlier) = (Picture::MEMORY.div_ceil(period), film.start.clone());
+            let (periods, mut earlier) =
+                (options.picture.colouring.memory().div_ceil(period), film.start.clone());
             let back = |by: i64| by.saturating_mul(-(periods as i64));
             earlier.translate((back(camera.shift.0), back(camera.shift.1)))?;
-            film.picture
-                .look_back(&earlier, periods * period, engine, || (camera.progress)(1, 1))?;
+            film.picture.look_back(&earlier, periods * period, engine)?;
         }
         Ok(film)
     }
@@ -195,7 +195,7 @@ impl Film {
         progress: impl FnMut(u64, u64) -> ControlFlow<()>,
     ) -> Result<()> {
         let frames = self.schedule.replay(&self.start, &self.engine, Universe::cells, progress)?;
-        self.picture.write_film(out, frames)
+        self.picture.write_frames(out, frames)
     }
 }
 
@@ -232,7 +232,7 @@ impl Camera<'_> {
     fn later(&mut self, start: &Pattern, periods: u64) -> Result<Pattern> {
         let mut universe = Universe::with_options(start, self.engine)?;
         let generations = periods.checked_mul(self.period).ok_or(Limit::Generations)?;
-        universe.advance_with(generations, |_| (self.progress)(1, 1))?;
+        universe.advance(generations)?;
         let mut pattern = universe.pattern()?;
         let back = |by: i64| by.saturating_mul(-(periods as i64));
         pattern.translate((back(self.shift.0), back(self.shift.1)))?;

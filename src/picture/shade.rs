@@ -27,6 +27,14 @@ pub enum Colouring {
     Trail,
 }
 
+impl Colouring {
+    /// How many earlier frames make a difference to the colours. After those, a cell looks as old as
+    /// any, and a trail has gone.
+    pub fn memory(self) -> u64 {
+        if self == Colouring::State { 0 } else { MEMORY.into() }
+    }
+}
+
 /// What one pixel shows. A [`Palette`](crate::Palette) gives it a colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shade {

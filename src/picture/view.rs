@@ -1,14 +1,12 @@
 //! A view of the plane, written in any format.
 
 use std::io::Write;
-use std::ops::ControlFlow;
 
 use super::canvas::Canvas;
 use super::options::{PictureFormat, PictureOptions};
-use super::shade::{Colouring, MEMORY};
 use super::{bitmap, svg};
 use crate::engine::{EngineOptions, Universe};
-use crate::error::Result;
+use crate::error::{Result, Warning};
 use crate::geometry::Rect;
 use crate::output_limit::within_limit;
 use crate::pattern::{CellSet, Pattern};
@@ -34,9 +32,6 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// The frames after which a cell looks as old as any, and a trail has gone.
-    pub const MEMORY: u64 = MEMORY as u64;
-
     /// A view of `area` and a margin, with colours for the states of `rule`.
     ///
     /// A cell size that would make it more than 32,768 pixels long, or more than 2^27 in all, is
@@ -46,27 +41,22 @@ impl Picture {
     }
 
     /// Runs an `earlier` pattern for the generations up to the one that will be drawn, so that its
-    /// cells have ages and trails. Only the last [`Picture::MEMORY`] make a difference.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Universe::with_options`] and [`Universe::advance_with`].
-    pub fn look_back(
+    /// cells have ages and trails. Only the last [`Colouring::memory`](crate::Colouring::memory) make a difference.
+    pub(crate) fn look_back(
         &mut self,
         earlier: &Pattern,
         generations: u64,
         engine: &EngineOptions,
-        mut progress: impl FnMut() -> ControlFlow<()>,
     ) -> Result<()> {
-        if self.canvas.options.colouring == Colouring::State {
+        let seen = generations.min(self.canvas.options.colouring.memory());
+        if seen == 0 {
             return Ok(());
         }
-        let (mut universe, seen) =
-            (Universe::with_options(earlier, engine)?, generations.min(Picture::MEMORY));
-        universe.advance_with(generations - seen, |_| progress())?;
+        let mut universe = Universe::with_options(earlier, engine)?;
+        universe.advance(generations - seen)?;
         for frame in -i128::from(seen)..0 {
             self.canvas.squares(&universe.cells()?, frame);
-            universe.advance_with(1, |_| progress())?;
+            universe.advance(1)?;
         }
         Ok(())
     }
@@ -82,6 +72,19 @@ impl Picture {
         self.canvas.layout.cell as f64 / (1_u64 << self.canvas.layout.zoom) as f64
     }
 
+    /// What of its options the picture is too large to follow.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let (options, size, mut all) = (&self.canvas.options, self.cell_size(), Vec::new());
+        if let Some(wanted) = options.cell_size.filter(|&wanted| size < wanted.into()) {
+            let size = if size < 1.0 { format!("1/{}", 1.0 / size) } else { size.to_string() };
+            all.push(format!("a cell size of {wanted} makes too large a picture, so it is {size}"));
+        }
+        if options.grid && size < 3.0 {
+            all.push("there is no grid, which needs a cell size of 3 or more".into());
+        }
+        all.into_iter().map(Warning::new).collect()
+    }
+
     /// Writes a still picture to `out`, which is best buffered.
     ///
     /// # Errors
@@ -90,17 +93,13 @@ impl Picture {
     pub fn write(&self, out: impl Write, format: PictureFormat, cells: &CellSet) -> Result<()> {
         within_limit(out, self.canvas.options.max_output, |out| match format {
             PictureFormat::Png => bitmap::write_still(out, self.canvas.clone(), cells),
-            PictureFormat::Gif => self.write_film(out, [Ok(cells.clone())]),
+            PictureFormat::Gif => self.write_frames(out, [Ok(cells.clone())]),
             PictureFormat::Svg => Ok(svg::write_still(out, self.canvas.clone(), cells)?),
         })
     }
 
     /// Writes a GIF that loops through `frames`. They are consumed one at a time, not collected.
-    ///
-    /// # Errors
-    ///
-    /// If writing fails or passes the output limit, or a frame is an error, or there is no frame.
-    pub fn write_film(
+    pub(super) fn write_frames(
         &self,
         out: impl Write,
         frames: impl IntoIterator<Item = Result<CellSet>>,

@@ -5,7 +5,7 @@ use super::findings::Findings;
 use super::recipe::Recipe;
 use super::summary::{Listing, Summary};
 use super::wanted::{Operator, Wanted};
-use crate::analysis::{Identity, Kind, Names, Synthesis, Unique, identify};
+use crate::analysis::{Context, Identity, Kind, Names, Synthesis, Unique, identify_in};
 use crate::engine::EngineOptions;
 use crate::error::{Error, Result};
 use crate::format::apgcode;
@@ -61,7 +61,7 @@ impl<'a> Selection<'a> {
         engine: EngineOptions,
     ) -> Result<Self> {
         for condition in &mut criteria.conditions {
-            look_up(condition, names)?;
+            look_up(condition, names, &Context::new(&engine))?;
         }
         let is_doubtful = |it: &&Condition| {
             it.operator == Operator::Equal
@@ -128,13 +128,13 @@ impl<'a> Selection<'a> {
 }
 
 /// Turns the name of an object into what a record has for it: its proper name, or its apgcode.
-fn look_up(condition: &mut Condition, names: &Names) -> Result<()> {
+fn look_up(condition: &mut Condition, names: &Names, context: &Context) -> Result<()> {
     match &mut condition.wanted {
         Wanted::Name(name) if condition.key == "known_as" => {
             *name = names.find(name)?.metadata.name.clone().unwrap_or_default();
         }
         Wanted::Object(name) if !apgcode::resembles(&name.to_lowercase()) => {
-            let identity = identify(names.find(name)?, &Default::default())?;
+            let identity = identify_in(context, names.find(name)?, None)?;
             let code = identity
                 .apgcode()
                 .ok_or_else(|| Error::Invalid(format!("{name} has no apgcode")))?;

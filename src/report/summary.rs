@@ -60,11 +60,7 @@ impl<'a> Summary<'a> {
     }
 
     /// The summary with the pattern itself in it.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Pattern::to_rle`].
-    pub fn with_rle(self, pattern: &Pattern) -> Result<Summary<'a>> {
+    pub(crate) fn with_rle(self, pattern: &Pattern) -> Result<Summary<'a>> {
         Ok(Summary { rle: Some(pattern.to_rle()?), ..self })
     }
 }

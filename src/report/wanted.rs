@@ -70,8 +70,7 @@ fn type_of(key: &str) -> Type {
         "growth" => Type::Word(Growth::ALL.map(Growth::key).into()),
         "symmetry" => Type::Word(SYMMETRIES.split(' ').collect()),
         "format" => {
-            let formats = Format::ALL.iter().chain(Format::READ_ONLY);
-            Type::Word(formats.map(|format| format.name()).chain(["soup"]).collect())
+            Type::Word(Format::ALL.iter().map(|format| format.name()).chain(["soup"]).collect())
         }
         "verified" | "rewindable" => Type::Truth,
         "rule" | "min_rule" | "max_rule" => Type::Rule,

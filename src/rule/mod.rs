@@ -371,7 +371,7 @@ impl Rule {
     }
 
     /// Whether a cell in this state is a wall: it never changes, and kills its live neighbours.
-    pub fn is_wall(&self, state: u8) -> bool {
+    pub(crate) fn is_wall(&self, state: u8) -> bool {
         self.has_marks() && state == WALL
     }
 
@@ -428,7 +428,7 @@ impl Rule {
 
     /// The box to draw for cells that lie in `area`. It takes in the edges of a bounded grid, unless
     /// the cells would be lost in it.
-    pub fn view_of(&self, area: Option<Rect>) -> Rect {
+    pub(crate) fn view_of(&self, area: Option<Rect>) -> Rect {
         const ALWAYS_SHOWN: u64 = 256;
         let Some(grid) = self.grid().map(Grid::area) else { return area.unwrap_or_default() };
         let mut view = area.unwrap_or_default();
@@ -466,13 +466,6 @@ impl Rule {
     /// The bounded grid, or `None` on the unbounded plane.
     pub fn grid(&self) -> Option<&Grid> {
         self.0.grid.as_ref()
-    }
-
-    /// The width and height of a bounded grid, with 0 for an infinite side.
-    ///
-    /// The top left cell of the grid is at `(-(width / 2), -(height / 2))`.
-    pub fn grid_size(&self) -> Option<(u64, u64)> {
-        self.grid().map(|grid| (grid.width.unsigned_abs(), grid.height.unsigned_abs()))
     }
 
     /// The same rule on the unbounded plane.

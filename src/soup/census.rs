@@ -130,7 +130,7 @@ impl Census {
     }
 
     /// Whether a file has the keys of a census, even if [`Census::read`] would refuse it.
-    pub fn is_in(input: impl BufRead) -> bool {
+    pub(crate) fn is_in(input: impl BufRead) -> bool {
         let keys =
             text_of(Box::new(input)).map(|text| serde_json::from_reader(BufReader::new(text)));
         let has_them = |keys: BTreeMap<String, IgnoredAny>| {
@@ -165,7 +165,7 @@ impl Census {
     }
 
     /// This census as the successor of an older one, if it has all the soups of that.
-    pub fn in_place_of(&self, older: &Census) -> Option<Census> {
+    pub(crate) fn in_place_of(&self, older: &Census) -> Option<Census> {
         let has = |theirs: &SoupRange| self.ranges.iter().any(|ours| ours.includes(theirs));
         (self.check_like(older).is_ok() && older.ranges.iter().all(has)).then(|| {
             let mut census = self.clone();
@@ -200,11 +200,7 @@ impl Census {
     }
 
     /// Fails as [`Census::merge`] would for a census of this range.
-    ///
-    /// # Errors
-    ///
-    /// If one of its soups has been counted already.
-    pub fn check_new(&self, range: &SoupRange) -> Result<()> {
+    pub(crate) fn check_new(&self, range: &SoupRange) -> Result<()> {
         ranges::joined(self.ranges.iter().chain([range]).cloned()).map(drop)
     }
 

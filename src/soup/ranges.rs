@@ -20,7 +20,7 @@ pub struct SoupRange {
 
 impl SoupRange {
     /// A root that no one else will have, in the form that Catagolue's have: `k_` and 12 letters.
-    pub fn random_root() -> String {
+    pub(crate) fn random_root() -> String {
         // The keys of a `RandomState` come from the system's source of randomness.
         let letter = |_| {
             let number = RandomState::new().hash_one(()) % 52;

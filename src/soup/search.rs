@@ -3,11 +3,8 @@
 //! Each worker takes the next few soups and sends back their census. The caller gets these in
 //! order, so wherever it stops, it has the census of one whole range.
 
-use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::thread;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -15,14 +12,14 @@ use foldhash::HashMap;
 use super::census::{Census, CensusEntry, KEPT, Lifespan};
 use super::hashsoup::SoupSymmetry;
 use super::ranges::SoupRange;
-use crate::analysis::{CensusTaker, Remains};
+use crate::analysis::{CensusTaker, Context, Remains};
 use crate::engine::EngineOptions;
 use crate::error::{Error, Result};
+use crate::pipeline::{self, Event, Task, Worker};
 use crate::rule::Rule;
 
 /// A worker takes as many soups at a time as need about this long.
 const BATCH_TIME: Duration = Duration::from_millis(20);
-const TICK: Duration = Duration::from_millis(50);
 
 /// A search of Catagolue's soups under one rule and symmetry.
 ///
@@ -46,13 +43,6 @@ pub struct SoupSearch {
     blank: Census,
 }
 
-/// What the workers share.
-struct Queue<'a> {
-    range: &'a SoupRange,
-    next: AtomicU64,
-    is_stopped: AtomicBool,
-}
-
 impl SoupSearch {
     /// A History or Super rule is searched as the plain rule underneath.
     ///
@@ -73,9 +63,10 @@ impl SoupSearch {
     }
 
     /// Tells `consume` the census of the first few soups of a range, then of the next few, and so on
-    /// until it breaks. While soups take long, it is told a census of none some times a second.
+    /// until it breaks. While it waits, it gets an empty census every 50 ms, so that it can stop.
     ///
-    /// Of `engine` it takes the threads and the memory. The results depend on neither.
+    /// Of `engine` it takes the threads, the memory and the way to cancel. The results are the same
+    /// with any number of threads, unless memory runs short.
     ///
     /// # Errors
     ///
@@ -86,39 +77,22 @@ impl SoupSearch {
         engine: &EngineOptions,
         mut consume: impl FnMut(&Census) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E> {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let workers = engine.threads.map_or(cores, usize::from).min(cores);
-        let max_memory = engine.memory_limit() / workers as u64;
-        let queue = &Queue { range, next: range.start.into(), is_stopped: false.into() };
-        thread::scope(|scope| {
-            let (sender, results) = mpsc::sync_channel(4 * workers);
-            for sender in vec![sender; workers] {
-                scope.spawn(move || {
-                    if let Err(error) = self.work(queue, max_memory, &sender) {
-                        _ = sender.send(Err(error));
-                    }
-                });
-            }
-            let (mut early, mut next) = (BTreeMap::new(), range.start);
-            let mut pass_on = || loop {
-                match results.recv_timeout(TICK) {
-                    Ok(result) => early.extend([result?]),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
-                }
-                let mut ready = self.census_of(range, next..next);
-                while let Some(more) = early.remove(&next) {
-                    ready.merge(&more)?;
-                    next += Census::soups(&more);
-                }
-                if consume(&ready)?.is_break() {
-                    return Ok(());
-                }
-            };
-            let outcome = pass_on();
-            queue.is_stopped.store(true, Ordering::Relaxed);
-            outcome
-        })
+        let (batch_size, mut next) = (&AtomicU64::new(1), range.start);
+        let batches = std::iter::from_fn(move || {
+            let first = Some(next).filter(|&first| first < range.end())?;
+            next = first.saturating_add(batch_size.load(Ordering::Relaxed)).min(range.end());
+            Some(Task { item: (), job: Some(first..next), weight: 1 })
+        });
+        let work = |worker: &Worker<_, _>| self.work(worker, range, batch_size);
+        pipeline::in_order(
+            engine,
+            || batches,
+            work,
+            |event| match event {
+                Event::Done((), Some(census)) => consume(&census?),
+                _ => consume(&self.blank),
+            },
+        )
     }
 
     /// A census of these numbers, with nothing in it yet.
@@ -129,34 +103,28 @@ impl SoupSearch {
         census
     }
 
-    /// Sends each batch's census with the number of its first soup.
+    /// Takes the census of each batch that a worker gets, and sets how many soups the next ones have.
     fn work(
         &self,
-        queue: &Queue,
-        max_memory: u64,
-        results: &SyncSender<Result<(u64, Census)>>,
-    ) -> Result<()> {
-        let progress = |_| match queue.is_stopped.load(Ordering::Relaxed) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        };
-        let (mut taker, mut records) =
-            (CensusTaker::new(self.blank.rule(), Some(max_memory))?, Records::default());
-        let mut size = 1;
-        while let Some(numbers) = queue.take(size) {
-            let (began, first) = (Instant::now(), numbers.start);
+        worker: &Worker<Range<u64>, Result<Census>>,
+        range: &SoupRange,
+        batch_size: &AtomicU64,
+    ) {
+        let context = Context::new(&worker.options);
+        let (mut taker, mut records) = (None, Records::default());
+        worker.serve(|numbers| {
+            let taker = match &mut taker {
+                Some(taker) => taker,
+                None => taker.insert(CensusTaker::new(self.blank.rule(), &context)?),
+            };
+            let (began, size) = (Instant::now(), numbers.end - numbers.start);
             let (mut census, mut finds) =
-                (self.census_of(queue.range, numbers.clone()), HashMap::default());
+                (self.census_of(range, numbers.clone()), HashMap::default());
             for number in numbers {
-                if progress(0).is_break() {
-                    return Ok(());
-                }
-                let id = format!("{}{number}", queue.range.root);
-                let remains = taker.remains(
-                    &self.blank.symmetry().cells(&id)?,
-                    records.min_lifespan(),
-                    &progress,
-                )?;
+                worker.options.cancel.check()?;
+                let id = format!("{}{number}", range.root);
+                let remains =
+                    taker.remains(&self.blank.symmetry().cells(&id)?, records.min_lifespan())?;
                 count(&mut finds, &remains, &id);
                 if let Some(settles_at) = remains.settles_at {
                     records.add(settles_at);
@@ -164,21 +132,12 @@ impl SoupSearch {
                 }
             }
             census.finds = finds.into_iter().collect();
-            results.send(Ok((first, census))).map_err(|_| Error::Cancelled)?;
-            size =
-                if began.elapsed() < BATCH_TIME { size + size / 2 + 1 } else { size.div_ceil(2) };
-        }
-        Ok(())
-    }
-}
-
-impl Queue<'_> {
-    /// The next numbers: so many, or all that are left.
-    fn take(&self, size: u64) -> Option<Range<u64>> {
-        let after = |first: u64| first.saturating_add(size).min(self.range.end());
-        let step = |first| (first < self.range.end()).then(|| after(first));
-        let first = self.next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, step).ok()?;
-        Some(first..after(first))
+            let better = if began.elapsed() < BATCH_TIME { 2 * size } else { size.div_ceil(2) };
+            batch_size.store(better, Ordering::Relaxed);
+            // Merging puts the longest lives in order.
+            let mut tidy = self.blank.clone();
+            tidy.merge(&census).map(|()| tidy)
+        });
     }
 }
 

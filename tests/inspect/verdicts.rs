@@ -60,7 +60,7 @@ fn first_repeat(pattern: &Pattern, limit: usize) -> Option<(u64, u64)> {
     let (mut universe, mut seen) = (Universe::new(pattern).unwrap(), Vec::new());
     for now in 0..=limit {
         let cells = universe.cells().unwrap();
-        let is_bounded = pattern.rule.grid_size().is_some();
+        let is_bounded = pattern.rule.grid().is_some();
         let state = (now % beat, if is_bounded { cells } else { cells.at_origin().unwrap() });
         if let Some(first) = seen.iter().position(|earlier| *earlier == state) {
             return Some((first as u64, (now - first) as u64));

@@ -1,9 +1,19 @@
-//! Cycles (still lifes, oscillators and spaceships): their phases and their statistics.
+//! One thing that repeats: a still life, an oscillator or a spaceship.
 
+mod canonical;
+mod kind;
+mod object;
 mod phases;
 mod rule_range;
+mod speed;
 mod statistics;
+pub(super) mod symmetry;
 
+pub(super) use canonical::canonical_orientation;
+pub use kind::Kind;
+pub use object::{Object, ObjectId};
 pub(super) use phases::{Cycle, Phases};
 pub use rule_range::RuleRange;
+pub use speed::Speed;
+pub(super) use speed::Velocity;
 pub use statistics::{Activity, Statistics};

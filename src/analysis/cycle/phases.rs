@@ -1,8 +1,8 @@
 //! A cycle, which is a set of cells that repeats, and iteration over its phases.
 
-use crate::analysis::arithmetic::divisors;
-use crate::analysis::kind::Kind;
-use crate::analysis::runner::{Frame, Run, Runner};
+use super::kind::Kind;
+use crate::analysis::run::arithmetic::divisors;
+use crate::analysis::run::{Frame, Run, Runner};
 use crate::error::Result;
 use crate::geometry::Shift;
 use crate::pattern::CellSet;
@@ -15,7 +15,7 @@ const MOST_CELLS_STUDIED: u128 = 1 << 26;
 
 /// Cells that are known to return after `period` generations, and no sooner, moved by `shift`.
 #[derive(Clone, Debug)]
-pub(in crate::analysis) struct Cycle {
+pub(crate) struct Cycle {
     pub start: Frame,
     pub period: u64,
     pub shift: Shift,
@@ -23,7 +23,7 @@ pub(in crate::analysis) struct Cycle {
 
 impl Cycle {
     /// The cycle of `start`, if it has one whose period divides `multiple`.
-    pub(in crate::analysis) fn with_period_dividing(
+    pub(crate) fn with_period_dividing(
         runner: &Runner,
         start: &Frame,
         multiple: u64,
@@ -32,7 +32,7 @@ impl Cycle {
     }
 
     /// The cycle of `start`, if its period is among `periods`, which must be in ascending order.
-    pub(in crate::analysis) fn with_period_among(
+    pub(crate) fn with_period_among(
         runner: &Runner,
         start: &Frame,
         periods: impl IntoIterator<Item = u64>,
@@ -47,7 +47,7 @@ impl Cycle {
         Ok(None)
     }
 
-    pub(in crate::analysis) fn kind(&self) -> Kind {
+    pub(crate) fn kind(&self) -> Kind {
         match (self.shift, self.period) {
             ((0, 0), 1) => Kind::StillLife,
             ((0, 0), _) => Kind::Oscillator,
@@ -56,7 +56,7 @@ impl Cycle {
     }
 
     /// The cycle's cells at `time`, which may be before `start`: the cycle is extended backward.
-    pub(in crate::analysis) fn at(&self, runner: &Runner, time: u64) -> Result<CellSet> {
+    pub(crate) fn at(&self, runner: &Runner, time: u64) -> Result<CellSet> {
         let (elapsed, period) = (time.wrapping_sub(self.start.time) as i64, self.period as i64);
         let phase =
             runner.evolve(&self.start, self.start.time + elapsed.rem_euclid(period) as u64)?;
@@ -64,16 +64,13 @@ impl Cycle {
     }
 
     /// Moves `cells` by the distance that this cycle travels in `laps` periods.
-    pub(in crate::analysis) fn after_laps(&self, cells: &CellSet, laps: i64) -> Result<CellSet> {
+    pub(crate) fn after_laps(&self, cells: &CellSet, laps: i64) -> Result<CellSet> {
         cells.translated(self.shift.0.saturating_mul(laps), self.shift.1.saturating_mul(laps))
     }
 
     /// An unbounded runner if no phase comes near the grid's edges, so that the cycle can be
     /// treated as an object on the plane. Otherwise a copy of `runner`.
-    pub(in crate::analysis) fn simplest_runner<'a>(
-        &self,
-        runner: &Runner<'a>,
-    ) -> Result<Runner<'a>> {
+    pub(crate) fn simplest_runner<'a>(&self, runner: &Runner<'a>) -> Result<Runner<'a>> {
         let Some(grid) = runner.rule.grid().map(Grid::area) else { return Ok(runner.clone()) };
         let Some(phases) = self.phases(runner)? else { return Ok(runner.clone()) };
         for phase in phases.all() {
@@ -85,10 +82,7 @@ impl Cycle {
     }
 
     /// The cycle's phases, or `None` if it exceeds [`MOST_CELLS_STUDIED`].
-    pub(in crate::analysis) fn phases<'a>(
-        &'a self,
-        runner: &'a Runner<'a>,
-    ) -> Result<Option<Phases<'a>>> {
+    pub(crate) fn phases<'a>(&'a self, runner: &'a Runner<'a>) -> Result<Option<Phases<'a>>> {
         let size = self.start.cells.population() * u128::from(self.period);
         if size > MOST_CELLS_STUDIED {
             return Ok(None);
@@ -110,7 +104,7 @@ impl Cycle {
 }
 
 /// The phases of a cycle, to go through as often as needed in bounded memory.
-pub(in crate::analysis) struct Phases<'a> {
+pub(crate) struct Phases<'a> {
     pub runner: &'a Runner<'a>,
     pub cycle: &'a Cycle,
     /// Every phase, or empty if they were too large to cache.
@@ -119,7 +113,7 @@ pub(in crate::analysis) struct Phases<'a> {
 
 impl Phases<'_> {
     /// An endless iterator over the phases, from `first` generations after the cycle's start.
-    pub(in crate::analysis) fn from(&self, first: u64) -> impl Iterator<Item = Result<CellSet>> {
+    pub(crate) fn from(&self, first: u64) -> impl Iterator<Item = Result<CellSet>> {
         let Cycle { start, period, .. } = self.cycle;
         let mut run: Option<Run> = None;
         (first..).map(move |index| {
@@ -136,15 +130,12 @@ impl Phases<'_> {
     }
 
     /// Each phase once.
-    pub(in crate::analysis) fn all(&self) -> impl Iterator<Item = Result<CellSet>> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = Result<CellSet>> {
         self.from(0).take(self.cycle.period as usize)
     }
 
     /// Each phase with the one that comes `lag` generations later.
-    pub(in crate::analysis) fn pairs(
-        &self,
-        lag: u64,
-    ) -> impl Iterator<Item = Result<(CellSet, CellSet)>> {
+    pub(crate) fn pairs(&self, lag: u64) -> impl Iterator<Item = Result<(CellSet, CellSet)>> {
         self.all().zip(self.from(lag)).map(|(now, later)| Ok((now?, later?)))
     }
 }

@@ -23,7 +23,7 @@ pub struct RuleRange {
 
 /// The cycle's range among isotropic rules, then among Life-like ones. Both are `None` unless its
 /// own rule is isotropic, two-state, unbounded and without B0.
-pub(in crate::analysis) fn ranges(phases: &Phases, modulus: u64) -> Result<[Option<RuleRange>; 2]> {
+pub(crate) fn ranges(phases: &Phases, modulus: u64) -> Result<[Option<RuleRange>; 2]> {
     static CLASSES: LazyLock<[Vec<Table>; 2]> = LazyLock::new(|| {
         let mut orbits: Vec<Table> = Vec::new();
         for cells in 0..512 {
@@ -47,7 +47,7 @@ pub(in crate::analysis) fn ranges(phases: &Phases, modulus: u64) -> Result<[Opti
     // they add no new neighbourhoods.
     for phase in phases.all().take(modulus as usize) {
         let phase = phase?;
-        runner.spend_on(&phase, 15)?;
+        runner.context.spend_on(&phase, 15)?;
         let windows = windows(&phase)?;
         note_new_neighbourhoods(&windows, &previous, &mut seen);
         previous = windows;

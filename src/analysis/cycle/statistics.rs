@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
+use super::kind::Kind;
 use super::phases::Phases;
 use super::rule_range::{RuleRange, ranges};
-use crate::analysis::arithmetic::divisors;
-use crate::analysis::kind::Kind;
-use crate::analysis::shape::differences;
-use crate::analysis::symmetry;
+use super::symmetry;
+use crate::analysis::run::arithmetic::divisors;
+use crate::analysis::run::sets::differences;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::strip::Strip;
@@ -61,7 +61,7 @@ pub struct Activity {
 type Places = HashMap<(i64, i64), u64>;
 
 impl Statistics {
-    pub(in crate::analysis) fn of(phases: &Phases, modulus: u64) -> Result<Statistics> {
+    pub(crate) fn of(phases: &Phases, modulus: u64) -> Result<Statistics> {
         let (runner, cycle) = (phases.runner, phases.cycle);
         let (mut populations, mut size) = (Vec::new(), (0, 0));
         let mut envelope: Option<Rect> = None;
@@ -135,7 +135,7 @@ fn differing_after(phases: &Phases, lag: u64) -> Result<(Places, u64)> {
     let is_table = matches!(phases.runner.rule.family(), Some(Family::Table(_)));
     for pair in phases.pairs(lag) {
         let (now, later) = pair?;
-        phases.runner.spend_on(&now, 5)?;
+        phases.runner.context.spend_on(&now, 5)?;
         // The cells that have been counted, in the strip at this place.
         let mut counted = ((0, 0), 0);
         for Strip { x, y, bits, state } in differences(&now, &later)? {

@@ -1,19 +1,12 @@
-//! A pattern as parts: those that never affect each other, and those that can be run backward.
+//! Taking a pattern apart.
 //!
-//! A `course` says where something can ever be, and so which things may meet. `separate` gives each
-//! group of cells its `future`, and follows those that may meet until it is known whether they do.
-//! `split` and `verdict` build on that. `rewind` and `synthesis` look backward along the courses of
-//! the pattern's `members`.
+//! `split` gives the parts that never affect each other. `members` sees a pattern as separate
+//! cycles, and `rewind` and `synthesis` look back along their courses. `focus` finds where to look.
 
-mod course;
-mod future;
+mod focus;
 mod members;
 mod rewind;
-mod separate;
 mod split;
 mod synthesis;
-mod verdict;
 
-pub(super) use separate::WORK_A_CELL;
 pub use synthesis::{Obstacle, Synthesis};
-pub(super) use verdict::identity_by_parts;

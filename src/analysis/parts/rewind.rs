@@ -6,21 +6,15 @@
 
 use std::ops::ControlFlow;
 
-use foldhash::HashMap;
-
-use super::course::{Course, Encounter, encounters};
-use super::members::{Member, Members, members, own_cycle};
-use crate::analysis::arithmetic::lcm;
+use super::members::members;
 use crate::analysis::cycle::Cycle;
-use crate::analysis::fate::{Motion, Track};
-use crate::analysis::runner::{Frame, Runner, shared};
-use crate::analysis::speed::Velocity;
+use crate::analysis::run::arithmetic::lcm;
+use crate::analysis::run::{Context, Frame, Runner};
+use crate::analysis::scene::{Encounter, Piece, Shapes, encounters};
+use crate::analysis::verdict::own_cycle;
 use crate::engine::EngineOptions;
 use crate::error::{Error, Limit, Result, Warning};
-use crate::geometry::coordinate;
-use crate::pattern::components::{Groups, Span, cells_of};
-use crate::pattern::rows::RowsBuilder;
-use crate::pattern::strip::Strip;
+use crate::pattern::components::{Groups, Span};
 use crate::pattern::{CellSet, Claims, Pattern};
 
 /// The longest common period of cycles that stay near each other.
@@ -28,49 +22,27 @@ const LONGEST_LAP: u64 = 1 << 24;
 
 /// The members as they were so many generations ago. The frame's time tells only the parity.
 fn earlier<'a>(
-    runner: &Runner,
-    members: impl IntoIterator<Item = &'a Member>,
+    shapes: &Shapes,
+    members: impl IntoIterator<Item = &'a Piece>,
     generations: u64,
 ) -> Result<Frame> {
-    let (mut rows, mut phases) =
-        (RowsBuilder::unlimited(), HashMap::<Vec<Span>, CellSet>::default());
-    for member in members {
-        let (period, (dx, dy)) = (member.motion.period, member.shift());
-        let ((x, y), shape) = runner.shape_of(&member.spans);
-        if !phases.contains_key(&shape) {
-            let start = Frame { cells: cells_of(shape.iter().copied())?, time: 0 };
-            phases.insert(
-                shape.clone(),
-                runner.evolve(&start, (period - generations % period) % period)?.cells,
-            );
-        }
-        let back = |from: i64, step: i64| {
-            let laps = i128::from(generations.div_ceil(period));
-            coordinate(i128::from(from) - laps * i128::from(step))
-        };
-        let (x, y) = (back(x, dx)?, back(y, dy)?);
-        for &strip in phases[&shape].rows()?.strips() {
-            rows.push(Strip { x: strip.x + x, y: strip.y + y, ..strip })?;
-        }
-    }
-    Ok(Frame { cells: rows.finish()?.into(), time: generations % 2 })
+    Ok(Frame {
+        cells: shapes.cells_after(members, -i128::from(generations))?,
+        time: generations % 2,
+    })
 }
 
 /// The members of a pattern, and which of them may have been near each other.
 pub(super) struct Past<'a> {
-    runner: &'a Runner<'a>,
-    members: &'a [Member],
+    shapes: &'a Shapes<'a>,
+    members: &'a [Piece],
     encounters: Vec<Encounter>,
 }
 
 impl<'a> Past<'a> {
-    pub(super) fn of(runner: &'a Runner<'a>, members: &'a [Member]) -> Result<Past<'a>> {
-        let backward = |Member { motion: Motion { period, velocity, octagon }, .. }: &Member| {
-            let velocity = Velocity { shift: (-velocity.shift.0, -velocity.shift.1), ..*velocity };
-            Course::Cycle(Track { octagon: *octagon, velocity, born: 0 }, *period, None)
-        };
-        let courses: Vec<_> = members.iter().map(backward).enumerate().collect();
-        Ok(Past { runner, members, encounters: encounters(runner, &courses)? })
+    pub(super) fn of(shapes: &'a Shapes<'a>, members: &'a [Piece]) -> Result<Past<'a>> {
+        let courses: Vec<_> = members.iter().map(|member| member.course(0).reversed()).collect();
+        Ok(Past { shapes, members, encounters: encounters(&shapes.runner, &courses, |_, _| true)? })
     }
 
     /// Whether the members, put back so many generations, become what they are now. With `None`,
@@ -78,9 +50,14 @@ impl<'a> Past<'a> {
     pub(super) fn holds(&self, generations: Option<u64>) -> Result<bool> {
         // Members that meet none of each other need not be run together, nor as far back.
         let mut crowds = Groups::new(self.members.len());
-        self.encounters.iter().for_each(|it| crowds.join(it.owners[0], it.owners[1]));
+        let is_in_time = |it: &&Encounter| generations.is_none_or(|back| it.first <= back);
+        for encounter in self.encounters.iter().filter(is_in_time) {
+            crowds.join(encounter.pair[0], encounter.pair[1]);
+        }
         let mut by_crowd = vec![Vec::new(); self.members.len()];
-        self.encounters.iter().for_each(|&it| by_crowd[crowds.leader(it.owners[0])].push(it));
+        for &encounter in self.encounters.iter().filter(is_in_time) {
+            by_crowd[crowds.leader(encounter.pair[0])].push(encounter);
+        }
         for crowd in crowds.gather(0..self.members.len()).into_iter().filter(|it| it.len() > 1) {
             if !self.holds_for(&crowd, &by_crowd[crowd[0]], generations)? {
                 return Ok(false);
@@ -95,8 +72,9 @@ impl<'a> Past<'a> {
         encounters: &[Encounter],
         generations: Option<u64>,
     ) -> Result<bool> {
-        let first = encounters.iter().map(|it| it.time.saturating_add(1)).max().unwrap_or(0);
-        let lap = encounters.iter().map(|it| it.lap).fold(self.runner.table_count, lcm);
+        let first = encounters.iter().map(|it| it.last.saturating_add(1)).max().unwrap_or(0);
+        let lap =
+            encounters.iter().map(|it| it.common_period).fold(self.shapes.runner.table_count, lcm);
         let generations = generations.unwrap_or(first.saturating_add(lap));
         // Before the first encounter, one lap that holds stands for all.
         let stops = match generations.checked_sub(first.saturating_add(lap)) {
@@ -107,10 +85,10 @@ impl<'a> Past<'a> {
             return Ok(false);
         }
         let at = |generations| {
-            earlier(self.runner, crowd.iter().map(|&it| &self.members[it]), generations)
+            earlier(self.shapes, crowd.iter().map(|&it| &self.members[it]), generations)
         };
         let start = at(stops[0])?;
-        let mut run = self.runner.run(&start)?;
+        let mut run = self.shapes.runner.run(&start)?;
         for stop in [stops[1], 0] {
             let time = start.time.checked_add(stops[0] - stop).ok_or(Limit::Generations)?;
             if run.frame_at(time)?.cells != at(stop)?.cells {
@@ -121,13 +99,13 @@ impl<'a> Past<'a> {
     }
 
     /// The two members that would have met last, in reading order, if it is a matter of two.
-    pub(super) fn culprits(&self, generations: Option<u64>) -> Result<Option<[&'a Member; 2]>> {
+    pub(super) fn culprits(&self, generations: Option<u64>) -> Result<Option<[&'a Piece; 2]>> {
         let mut encounters = self.encounters.clone();
-        encounters.sort_by_key(|it| (it.time, it.owners));
+        encounters.sort_by_key(|it| (it.last, it.pair));
         for encounter in encounters {
-            if !self.holds_for(&encounter.owners, &[encounter], generations)? {
-                let mut pair = encounter.owners.map(|owner| &self.members[owner]);
-                pair.sort_by_key(|member| member.spans[0]);
+            if !self.holds_for(&encounter.pair, &[encounter], generations)? {
+                let mut pair = encounter.pair.map(|owner| &self.members[owner]);
+                pair.sort_by_key(|member| member.spans().next());
                 return Ok(Some(pair));
             }
         }
@@ -157,8 +135,8 @@ impl Pattern {
         engine: &EngineOptions,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Vec<Warning>> {
-        let progress = shared(progress);
-        let (runner, start) = Runner::new(self, engine, &progress)?;
+        let context = Context::reporting(engine, progress);
+        let (runner, start) = Runner::new(self, &context)?;
         if generations == 0 {
             return Ok(Vec::new());
         }
@@ -176,22 +154,22 @@ impl Pattern {
 fn rewound(runner: &Runner, start: &Frame, generations: u64) -> Result<CellSet> {
     let refusal = |reason: String| Error::Invalid(format!("it cannot be run backward: {reason}"));
     if runner.is_bounded()
-        && let Some(Cycle { period, .. }) = own_cycle(runner, start)?
+        && let Some(Cycle { period, .. }) = own_cycle(&Shapes::new(runner), start)?
     {
         return Ok(runner.evolve(start, period - generations % period)?.cells);
     }
-    let plane = &runner.unbounded();
-    let holds = |list: &[Member]| Past::of(plane, list)?.holds(Some(generations));
-    let Members { list: members, rest, is_accepted } = members(plane, start, holds)?;
-    if let Some(Span { left, y, .. }) = rest.first() {
+    let plane = &Shapes::new(&runner.unbounded());
+    let holds = |list: &[Piece]| Past::of(plane, list)?.holds(Some(generations));
+    let (scene, is_accepted) = members(plane, start, holds)?;
+    if let Some(Span { left, y, .. }) = scene.active.first() {
         return Err(refusal(format!(
             "the cell at {left},{y} is part of no still life, oscillator or spaceship"
         )));
     }
     if !is_accepted {
-        let past = Past::of(plane, &members)?;
+        let past = Past::of(plane, &scene.pieces)?;
         return Err(refusal(
-            match past.culprits(Some(generations))?.map(|pair| pair.map(Member::bounds)) {
+            match past.culprits(Some(generations))?.map(|pair| pair.map(Piece::bounds)) {
                 Some([a, b]) => {
                     format!("the objects at {},{} and {},{} would have met", a.x, a.y, b.x, b.y)
                 }
@@ -199,7 +177,7 @@ fn rewound(runner: &Runner, start: &Frame, generations: u64) -> Result<CellSet> 
             },
         ));
     }
-    let result = earlier(plane, &members, generations)?;
+    let result = earlier(plane, &scene.pieces, generations)?;
     if let Some(grid) = runner.rule.grid() {
         let is_inside = grid.area().encloses(result.cells.bounds().unwrap_or_default());
         if !is_inside

@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::separate::{WORK_A_CELL, separate};
-use crate::analysis::runner::{DEFAULT_BUDGET, Runner, shared};
+use crate::analysis::run::{Context, DEFAULT_BUDGET, Runner};
+use crate::analysis::scene::Shapes;
+use crate::analysis::verdict::separate::{WORK_A_CELL, separate};
 use crate::engine::EngineOptions;
 use crate::error::Result;
 use crate::pattern::components::{Groups, Span, cells_of, spans, within_reach};
@@ -35,12 +36,12 @@ impl Pattern {
         engine: &EngineOptions,
         progress: impl FnMut(u64) -> ControlFlow<()>,
     ) -> Result<Vec<Pattern>> {
-        let progress = shared(progress);
-        let (runner, start) = Runner::new(self, engine, &progress)?;
+        let context = Context::reporting(engine, progress);
+        let (runner, start) = Runner::new(self, &context)?;
         let population = u64::try_from(start.cells.population()).unwrap_or(u64::MAX);
         let budget = population.saturating_mul(WORK_A_CELL).saturating_add(2 * DEFAULT_BUDGET);
         let grid = self.rule.grid().map(Grid::area);
-        let (bare, groups) = separate(&runner.unbounded(), &start, grid, budget)?;
+        let (bare, groups) = separate(&Shapes::new(&runner.unbounded()), &start, grid, budget)?;
         self.in_parts(with_marks(spans(&self.cells)?, &bare, groups)?)
     }
 
@@ -79,7 +80,9 @@ fn with_marks(all: Vec<Span>, bare: &[Span], mut groups: Groups) -> Result<Vec<C
     let owners: Vec<Option<usize>> = all.iter().map(&mut group_of).collect();
     let (mut parts, mut firsts) = (Groups::new(all.len()), vec![None; bare.len()]);
     for (span, owner) in owners.iter().enumerate() {
-        owner.iter().for_each(|&owner| parts.join(span, *firsts[owner].get_or_insert(span)));
+        if let Some(owner) = *owner {
+            parts.join(span, *firsts[owner].get_or_insert(span));
+        }
     }
     if owners.contains(&None) {
         for island in within_reach(&all, 1).gather(0..all.len()) {

@@ -1,18 +1,17 @@
 //! Checking a glider synthesis: what goes into it, and whether the gliders can get there.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
-use super::members::{Member, Members, members};
+use super::members::members;
 use super::rewind::Past;
-use crate::analysis::cycle::Cycle;
-use crate::analysis::object::{Object, census};
-use crate::analysis::runner::{DEFAULT_BUDGET, Frame, Runner};
+use crate::analysis::cycle::Object;
+use crate::analysis::run::{Context, DEFAULT_BUDGET, Runner};
+use crate::analysis::scene::census::{ObjectCounts, merged};
+use crate::analysis::scene::{Piece, Shapes};
 use crate::engine::EngineOptions;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::pattern::components::cells_of;
 
 /// The start of a pattern, seen as gliders and whatever else is given. What they make is for
 /// [`identify`](crate::identify()) to say.
@@ -67,10 +66,20 @@ impl fmt::Display for Obstacle {
     }
 }
 
-fn is_glider(member: &Member) -> bool {
-    let cells: i64 = member.spans.iter().map(|span| span.right - span.left + 1).sum();
-    let (dx, dy) = member.shift();
-    (cells, member.motion.period, dx.abs(), dy.abs()) == (5, 4, 1, 1)
+fn is_glider(piece: &Piece) -> bool {
+    let cells: i64 = piece.spans().map(|span| span.right - span.left + 1).sum();
+    let (period, (dx, dy)) = (piece.orbit().period, piece.orbit().shift);
+    (cells, period, dx.abs(), dy.abs()) == (5, 4, 1, 1)
+}
+
+/// The census of all but the gliders, unless one of them is too large to study.
+fn given(shapes: &Shapes, pieces: &[Piece]) -> Result<Option<ObjectCounts>> {
+    let (others, mut all) = (pieces.iter().filter(|piece| !is_glider(piece)), Vec::new());
+    for (shape, count) in shapes.tally(others.map(|piece| piece.spans().collect()).collect(), 0) {
+        let Some(census) = shapes.census_of(&shape)? else { return Ok(None) };
+        all.extend(census.iter().map(|(object, own)| (object.clone(), own * count)));
+    }
+    Ok(Some(merged(all)))
 }
 
 impl Synthesis {
@@ -80,28 +89,24 @@ impl Synthesis {
     ///
     /// If the rule cannot be run, or the cells are too many.
     pub fn of(pattern: &Pattern, engine: &EngineOptions) -> Result<Synthesis> {
-        let (runner, start) = Runner::new(pattern, engine, &|_| ControlFlow::Continue(()))?;
-        let runner = &runner.unbounded();
-        let holds = |list: &[Member]| Past::of(runner, list)?.holds(None);
-        let Members { list: members, rest, is_accepted } = members(runner, &start, holds)?;
-        let gliders = members.iter().filter(|member| is_glider(member)).count() as u64;
-        if !rest.is_empty() {
+        let context = Context::new(engine);
+        let (runner, start) = Runner::new(pattern, &context)?;
+        let shapes = &Shapes::new(&runner.unbounded());
+        let (scene, is_accepted) =
+            members(shapes, &start, |list| Past::of(shapes, list)?.holds(None))?;
+        let gliders = scene.pieces.iter().filter(|piece| is_glider(piece)).count() as u64;
+        if !scene.active.is_empty() {
             return Ok(Synthesis { gliders, given: None, obstacle: Some(Obstacle::Unsettled) });
         }
-        let cycle = |member: &Member| {
-            let start = Frame { cells: cells_of(member.spans.iter().copied())?, time: 0 };
-            Ok(Cycle { start, period: member.motion.period, shift: member.shift() })
-        };
-        let others = members.iter().filter(|member| !is_glider(member)).map(cycle);
-        let given = census::of_all(runner, &others.collect::<Result<Vec<_>>>()?)?;
+        let given = given(shapes, &scene.pieces)?;
         let obstacle = if pattern.rule.grid().is_some() {
             Some(Obstacle::Grid)
         } else if is_accepted {
             None
         } else {
-            let past = Past::of(runner, &members)?;
-            let culprits = runner.within(DEFAULT_BUDGET, || past.culprits(None))?.flatten();
-            let described = |pair: [&Member; 2]| pair.map(|it| (it.bounds(), is_glider(it)));
+            let past = Past::of(shapes, &scene.pieces)?;
+            let culprits = context.attempt(DEFAULT_BUDGET, || past.culprits(None))?;
+            let described = |pair: [&Piece; 2]| pair.map(|it| (it.bounds(), is_glider(it)));
             Some(culprits.map(described).map_or(Obstacle::Crowd, Obstacle::Meeting))
         };
         Ok(Synthesis { gliders, given, obstacle })

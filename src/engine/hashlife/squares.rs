@@ -1,7 +1,7 @@
 //! Advancing squares of four leaves whose cells are bits.
 
 use super::store::{Id, Line, Store};
-use crate::engine::kernel::vector::{Job, Vector};
+use crate::engine::kernel::cpu::{Job, Vector};
 use crate::engine::kernel::{Kernel, Window, Workspace, advance_side_by_side, deal, gather};
 
 /// The line and the word that hold a row of a plane, and the row's first bit in that word.

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use foldhash::fast::FixedState;
 
-use crate::engine::kernel::vector::prefetch;
+use crate::engine::kernel::cpu::prefetch;
 use crate::pattern::index::Index;
 use crate::pattern::strip::ones;
 

@@ -1,9 +1,6 @@
 //! Moving between cells as bytes and cells as bits.
 
-use super::vector::Vector;
-
-/// The lowest bit of each byte.
-const LOW: u64 = u64::MAX / 255;
+use super::cpu::Vector;
 
 /// For each byte, its bits as the lowest of eight bytes.
 static SPREAD: [u64; 256] = {
@@ -21,14 +18,6 @@ pub(super) fn set_bits(row: &mut [u8; 64], bit: usize, cells: u64) {
     for (bytes, cells) in row.as_chunks_mut().0.iter_mut().zip(cells.to_le_bytes()) {
         *bytes = (u64::from_le_bytes(*bytes) | SPREAD[usize::from(cells)] << bit).to_le_bytes();
     }
-}
-
-/// The top bit of each byte of a row.
-#[inline(always)]
-pub(super) fn top_bits(row: &[u8; 64]) -> u64 {
-    row.as_chunks().0.iter().rfold(0, |bits, &bytes| {
-        bits << 8 | (u64::from_le_bytes(bytes) >> 7 & LOW).wrapping_mul(0x0102_0408_1020_4080) >> 56
-    })
 }
 
 /// The `(state, cells)` of each state but 0 among 64 bytes.

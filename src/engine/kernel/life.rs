@@ -13,7 +13,7 @@
 //! A row takes 18 instructions, or 9½ with gates of three inputs. The gates come from a computer
 //! search, and have no meaning one by one.
 
-use super::vector::Vector;
+use super::cpu::Vector;
 
 /// The number of live cells among each cell and those to its left and right.
 #[derive(Clone, Copy)]

@@ -18,20 +18,20 @@
 
 pub(super) mod bytes;
 mod circuit;
+pub(super) mod cpu;
 mod life;
 pub(super) mod memo;
 mod plane;
 mod program;
-pub(super) mod vector;
 
 use std::sync::Arc;
 
 use circuit::first_circuit;
+use cpu::{Backend, Job, Vector};
 pub(super) use life::advance_side_by_side;
 use memo::Memo;
 pub(super) use plane::{Plane, deal, gather};
 use program::{Program, Recipe};
-use vector::{Backend, Job, Vector};
 
 use crate::rule::table::Table;
 use crate::rule::{Bits, Family, Lookup};
@@ -121,7 +121,7 @@ impl Kernel {
 
     pub(super) fn workspace(&self) -> Workspace {
         let planes = match &self.method {
-            Method::Program(program) => program.planes(),
+            Method::Program(program) => program.planes().max(self.planes),
             _ => self.planes,
         };
         Workspace { planes: vec![Plane::BLANK; planes], memo_work: 0 }

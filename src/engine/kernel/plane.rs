@@ -1,7 +1,7 @@
 //! Moving the rows of a bit plane into and out of vector lanes.
 
-pub(in crate::engine) use super::vector::Plane;
-use super::vector::Vector;
+pub(in crate::engine) use super::cpu::Plane;
+use super::cpu::Vector;
 
 impl Plane {
     pub(in crate::engine) const BLANK: Plane = Plane([0; 64]);

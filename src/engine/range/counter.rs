@@ -5,7 +5,7 @@ use std::num::Wrapping;
 use super::bitmap::{Bitmap, in_any_state, in_state};
 use super::stencil::Stencil;
 use super::sums::{Sum, Sums, Weights, each, ring_rows};
-use crate::engine::kernel::vector::{Backend, Job, Vector};
+use crate::engine::kernel::cpu::{Backend, Job, Vector};
 use crate::geometry::{Rect, Shift};
 use crate::pattern::strip::low_bits;
 use crate::rule::{Counts, Lattice, Range};

@@ -6,7 +6,7 @@ use super::round::{Orders, visit_all};
 use super::sheet::{BAND, Change, HALO, SIDE};
 use super::visit::Desk;
 use crate::engine::kernel::Kernel;
-use crate::engine::kernel::vector::{Job, Vector};
+use crate::engine::kernel::cpu::{Job, Vector};
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::Raster;

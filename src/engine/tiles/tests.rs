@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::compiled::Compiled;
-use crate::engine::kernel::vector::Backend;
+use crate::engine::kernel::cpu::Backend;
 use crate::engine::{EngineOptions, Universe};
 use crate::geometry::Orientation;
 use crate::pattern::Pattern;

@@ -2,7 +2,7 @@
 
 use super::map::{Key, TileId, area_of};
 use super::sheet::{BAND, BANDS, Change, Frame, HALO, SIDE, Sheet, mask_of};
-use crate::engine::kernel::vector::{Job, Vector};
+use crate::engine::kernel::cpu::{Job, Vector};
 use crate::engine::kernel::{Kernel, Plane, Window, Workspace, advance_life};
 use crate::geometry::Rect;
 use crate::pattern::strip::ones;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io::BufReader;
-use std::ops::ControlFlow;
 use std::path::{Component, Path};
 use std::rc::Rc;
 
@@ -10,7 +9,7 @@ use foldhash::HashMap;
 
 use super::parse::{self, File, Include};
 use crate::decode::text_of;
-use crate::engine::{EngineOptions, Universe};
+use crate::engine::Universe;
 use crate::error::{Error, Limit, Result};
 use crate::format::ReadOptions;
 use crate::format::text::Lines;
@@ -44,16 +43,12 @@ pub(super) fn cells(file: File, rule: Rule, options: &ReadOptions) -> Result<Cel
     let (mut pattern, mut work) = (Pattern { rule, ..Pattern::default() }, 0);
     for (time, cells) in assembly.timeline("", "", 0)? {
         if time > pattern.generation {
-            let mut universe = Universe::repeatable(&pattern, &EngineOptions::default())?;
-            let is_over = |universe: &Universe| work + universe.work() > MOST_WORK;
-            let flow = |universe: &Universe| {
-                if is_over(universe) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
-            match universe.advance_with(time - pattern.generation, flow) {
-                _ if is_over(&universe) => {
+            let mut universe = Universe::repeatable(&pattern, &options.engine)?;
+            while universe.generation() < time {
+                universe.advance_slice(time - universe.generation())?;
+                if work + universe.work() > MOST_WORK {
                     return Err(Error::Invalid("its delays take too long to run".into()));
                 }
-                result => result?,
             }
             work += universe.work();
             pattern = universe.pattern()?;

@@ -6,17 +6,18 @@ use clap::ValueEnum;
 use lifekit::{EngineKind, EngineOptions};
 
 use super::quantity;
-use crate::process::memory;
+use crate::process::{interrupt, memory};
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 enum Engine {
+    #[default]
     Auto,
     Sparse,
     Tiles,
     Hashlife,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub struct EngineArgs {
     /// The algorithm; all give the same result
@@ -45,6 +46,7 @@ impl EngineArgs {
             Engine::Hashlife => EngineKind::HashLife,
         };
         (options.threads, options.max_memory) = (self.threads, self.max_memory);
+        options.cancel = interrupt::cancel();
         options
     }
 }

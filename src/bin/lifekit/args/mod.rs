@@ -8,16 +8,14 @@ pub mod places;
 pub mod quantity;
 mod selection;
 mod source;
-pub mod target;
 mod transform;
 
 pub use engine::EngineArgs;
 pub use identify::IdentifyArgs;
-pub use output::OutputArgs;
-pub use picture::{ColouringName, PictureArgs, StillArgs};
+pub use output::{OutputArgs, picture_format_for, store_options};
+pub use picture::{ColouringName, StillArgs};
 pub use selection::{SelectionArgs, WhereArgs};
-pub use source::{SourceArgs, density, folder};
-pub use target::Target;
+pub use source::{SourceArgs, density, folder, for_lookups};
 pub use transform::{TransformArgs, join_crop};
 
 /// The layout of a command's help, which leads with what most people need.

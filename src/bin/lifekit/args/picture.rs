@@ -3,13 +3,11 @@
 use std::num::{NonZeroU32, NonZeroU64};
 
 use clap::ValueEnum;
-use lifekit::{
-    Colouring, EngineOptions, FilmOptions, Limits, Pattern, Picture, PictureOptions, Rect, Theme,
-};
+use lifekit::store::Target;
+use lifekit::{Colouring, EngineOptions, FilmOptions, Limits, PictureOptions, Rect, Theme};
 
-use super::target::Target;
 use super::{places, quantity};
-use crate::process::message::{self, Usage};
+use crate::process::message::Usage;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ThemeName {
@@ -101,14 +99,6 @@ impl PictureArgs {
         options
     }
 
-    /// The view for a still picture of a pattern, which shows its frame if it `keeps_frame`.
-    pub fn view_of(&self, pattern: &Pattern, keeps_frame: bool, limits: Limits) -> Picture {
-        let own = Rect::around([pattern.cells.bounds(), pattern.frame.filter(|_| keeps_frame)]);
-        let mut options = self.options(limits);
-        options.title.clone_from(&pattern.metadata.name);
-        Picture::new(self.still.area.unwrap_or(pattern.rule.view_of(own)), &pattern.rule, &options)
-    }
-
     pub fn film_options(&self, limits: Limits, engine: EngineOptions) -> FilmOptions {
         let mut options = FilmOptions::default();
         (options.frames, options.fps, options.area) = (self.frames, self.fps, self.still.area);
@@ -141,19 +131,5 @@ impl StillArgs {
             Some(ThemeName::Transparent) => Theme::Transparent,
         };
         options
-    }
-
-    /// Warns of each flag that the picture is too large to follow.
-    pub fn warn_if_ignored(&self, picture: &Picture, label: &str) {
-        let size = picture.cell_size();
-        if let Some(wanted) = self.cell_size.filter(|wanted| size < wanted.get().into()) {
-            let size = if size < 1.0 { format!("1/{}", 1.0 / size) } else { size.to_string() };
-            let text =
-                format!("a cell size of {wanted} makes too large a picture, so it is {size}");
-            message::warn(label, text);
-        }
-        if self.grid && size < 3.0 {
-            message::warn(label, "there is no grid, which needs a --cell-size of 3 or more");
-        }
     }
 }

@@ -4,9 +4,14 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifekit::{Format, Limits, OpenedFiles, ReadOptions, Rule};
+use lifekit::source::{SourceOptions, Sources};
+use lifekit::store::StoreOptions;
+use lifekit::{Format, Limits, OpenedFiles, Rule};
 
+use super::engine::EngineArgs;
+use super::output::store_options;
 use super::quantity;
+use crate::process::message;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Sources")]
@@ -22,7 +27,7 @@ pub struct SourceArgs {
     rules: Vec<PathBuf>,
     /// Read this format, whatever the content looks like
     #[arg(long, value_name = "FORMAT")]
-    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().chain(Format::READ_ONLY).map(|format| format.name())).try_map(|name| name.parse::<Format>()))]
+    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>()))]
     from: Option<Format>,
     /// Look names up in this library or folder first, then in those of LIFEKIT_PATH
     #[arg(long, value_name = "PATH")]
@@ -50,71 +55,27 @@ pub struct SourceArgs {
     opened: OpenedFiles,
 }
 
-impl Default for SourceArgs {
-    fn default() -> SourceArgs {
-        let (pattern, rule, rules, from, library, seed, count, opened) = Default::default();
-        let (density, [max_input, max_cells, max_output]) = (0.5, [None; 3]);
-        SourceArgs {
-            pattern,
-            rule,
-            rules,
-            from,
-            library,
-            density,
-            seed,
-            count,
-            max_input,
-            max_cells,
-            max_output,
-            opened,
-        }
-    }
-}
-
 impl SourceArgs {
-    /// For a command that reads no patterns, and only looks up rules and names.
-    pub fn for_lookups(rules: Vec<PathBuf>, library: Vec<PathBuf>) -> SourceArgs {
-        SourceArgs { rules, library, ..SourceArgs::default() }
-    }
-
-    /// The same for another source: without the flags that were about the first.
-    pub fn for_another_source(&self) -> SourceArgs {
-        SourceArgs { pattern: None, rule: None, from: None, count: None, ..self.clone() }
-    }
-
-    /// The same without `-p`.
-    pub fn without_pick(&self) -> SourceArgs {
-        SourceArgs { pattern: None, ..self.clone() }
-    }
-
-    pub fn read_options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        (options.format, options.rule, options.limits) =
-            (self.from, self.rule.clone(), self.limits());
-        (options.rule_folders, options.opened) = (self.rule_folders(), self.opened.clone());
+    pub fn options(&self, engine: &EngineArgs) -> SourceOptions {
+        let mut options = for_lookups(self.rules.clone(), self.library.clone());
+        (options.pick, options.density) = (self.pattern.clone(), Some(self.density));
+        (options.seed, options.count) = (self.seed, self.count);
+        let read = &mut options.read;
+        (read.format, read.rule, read.limits) = (self.from, self.rule.clone(), self.limits());
+        (read.opened, read.engine) = (self.opened.clone(), engine.options());
         options
     }
 
-    pub fn rule_folders(&self) -> Vec<PathBuf> {
-        self.rules.iter().cloned().chain(paths_in("LIFEKIT_RULES")).collect()
+    pub fn sources(&self, engine: &EngineArgs) -> Sources {
+        Sources::new(self.options(engine))
     }
 
-    /// The libraries of `--library`, and then those of `LIFEKIT_PATH`.
-    pub fn all_libraries(&self) -> Vec<PathBuf> {
-        self.library.iter().cloned().chain(paths_in("LIFEKIT_PATH")).collect()
-    }
-
-    /// `--rule`, for a pattern that has no file. Its rule file may be in the current folder.
-    pub fn rule(&self) -> Option<Rule> {
-        self.rule.as_ref().map(|rule| self.look_up(rule))
-    }
-
-    pub fn look_up(&self, rule: &Rule) -> Rule {
-        let mut options = self.read_options();
-        options.folder = Some(PathBuf::new());
-        // Spelling it anew forgets a search that failed in other folders.
-        let is_found = rule.check_runnable().is_ok();
-        options.look_up(&if is_found { rule.clone() } else { Rule::new(rule.as_str()) })
+    /// The options for an output that must not lose what was read with these flags.
+    pub fn store_options(&self, engine: &EngineArgs) -> StoreOptions {
+        let mut options = store_options();
+        (options.sources, options.write.limits) = (self.opened.clone(), self.limits());
+        options.write.engine = engine.options();
+        options
     }
 
     pub fn limits(&self) -> Limits {
@@ -126,10 +87,14 @@ impl SourceArgs {
     }
 }
 
-/// The paths of an environment variable that is a list like `PATH`.
-fn paths_in(variable: &str) -> Vec<PathBuf> {
-    let list = std::env::var_os(variable).unwrap_or_default();
-    std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
+/// The options of a command that reads no patterns, and only looks up rules and names.
+pub fn for_lookups(rules: Vec<PathBuf>, libraries: Vec<PathBuf>) -> SourceOptions {
+    let mut options = SourceOptions::default();
+    (options.read.rule_folders, options.libraries) = (rules, libraries);
+    options.on_warning = Some(message::warning);
+    options.on_skip =
+        Some(|failure| message::note(format!("skipped in the search for names: {failure}")));
+    options
 }
 
 pub fn folder(text: &str) -> Result<PathBuf, &'static str> {

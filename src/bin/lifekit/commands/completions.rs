@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use crate::args::EXAMPLES_FIRST;
-use crate::output::Output;
+use crate::output::stdout;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,9 +33,9 @@ pub fn run(args: Args, mut program: clap::Command) -> anyhow::Result<ExitCode> {
         Some(shell) => clap_complete::generate(shell, &mut program, "lifekit", &mut text),
         None => man_page(&mut text, program)?,
     }
-    let mut out = Output::stdout();
+    let mut out = stdout();
     out.write_all(&text)?;
-    out.finish()?;
+    out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 

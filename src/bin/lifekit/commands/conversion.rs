@@ -6,14 +6,15 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::bail;
 use lifekit::report::{RecordKind, Selection};
-use lifekit::{Catalog, Film, Format, Identity, Names, Pattern, Unique};
+use lifekit::source::{Item, Items, placement};
+use lifekit::store::{Destination, Target, Time, Unwritten, is_folder};
+use lifekit::{Catalog, Failure, Film, Format, Identity, Names, Pattern};
 
-use crate::args::target::is_folder;
-use crate::args::{IdentifyArgs, OutputArgs, SelectionArgs, SourceArgs, Target, TransformArgs};
-use crate::input::{self, Event, Item, Items, Sources, merge, split};
-use crate::output::{Destination, Time, Unwritten};
-use crate::process::message::{self, Failure, Usage};
+use crate::args::{IdentifyArgs, OutputArgs, SelectionArgs, SourceArgs, TransformArgs};
+use crate::input::{self, Event};
+use crate::process::message::{self, Usage};
 use crate::process::{interrupt, progress, words};
 
 /// What is done to the sources before they are converted.
@@ -50,7 +51,7 @@ pub struct ConversionArgs {
 
 impl ConversionArgs {
     fn inputs_and_output(&self, merges: bool) -> Result<(&[OsString], Option<&Path>), Usage> {
-        if !merges && self.paths.iter().any(|word| merge::placed(word).is_some()) {
+        if !merges && self.paths.iter().any(|word| placement(word).is_some()) {
             return Err(Usage("SOURCE@X,Y goes with --merge".into()));
         }
         match &self.paths[..] {
@@ -104,71 +105,89 @@ impl ConversionArgs {
             || streams && target.holds_many()
     }
 
-    /// Shapes a pattern as far as can be done without knowing what it is.
-    fn prepare(&self, item: Result<Item, Failure>) -> Result<Item, Failure> {
-        let mut item = item?;
-        self.transforms.crop(&mut item.pattern).map_err(|error| item.failure(error))?;
-        item.pattern.frame = item.pattern.frame.filter(|_| self.writing.frame);
-        Ok(item)
+    /// Refuses to replace a file whose extension is not the format's. A shell pattern such as
+    /// `pulsar.*` can put one of the sources in the place of the output.
+    fn check_extension(&self, path: &Path, target: Target) -> anyhow::Result<()> {
+        let is_at_risk = self.output.is_none() && !self.writing.force && path.is_file();
+        let fits = Target::of(path).is_ok_and(|own| own.extension() == target.extension());
+        if is_at_risk && !fits && path.extension().is_some() {
+            bail!(
+                "{} exists, and its extension is not that of {target}; --force overwrites it",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// The patterns as far as they can be shaped without knowing what they are.
+    fn prepared(&self, items: Items, output: Option<&Path>, reshaping: Reshaping) -> Items {
+        // An output inside a folder of sources is not one of them, or each run would double it.
+        let output = output.and_then(|path| path.canonicalize().ok());
+        let is_output = move |item: &Item| {
+            let found = item.path.as_ref().filter(|_| item.is_from_folder && output.is_some());
+            found.is_some_and(|path| path.canonicalize().ok() == output)
+        };
+        let (transforms, keeps_frame) = (self.transforms.clone(), self.writing.frame);
+        let crop = move |mut item: Item| {
+            transforms.crop(&mut item.pattern).map_err(|error| item.failure(error))?;
+            item.pattern.frame = item.pattern.frame.filter(|_| keeps_frame);
+            Ok(item)
+        };
+        let items = items
+            .filter(move |item| !item.as_ref().is_ok_and(&is_output))
+            .map(move |item| item.and_then(&crop));
+        let Reshaping::Split(gap) = reshaping else { return Box::new(items) };
+        let engine = self.identify.engine.options();
+        Box::new(items.flat_map(move |item| match item {
+            Ok(item) => item.parts(gap, &engine),
+            failure => Box::new(iter::once(failure)),
+        }))
     }
 }
 
 pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCode> {
     args.identify.engine.enforce_memory();
     let (inputs, output) = args.inputs_and_output(reshaping == Reshaping::Merge)?;
-    let destination = Destination::new(output, &args.writing, args.reading.read_options())?;
+    let (options, mut saving) =
+        (args.identify.options(), args.reading.store_options(&args.identify.engine));
+    saving.unique = args.selection.unique.then(|| options.clone());
+    let destination = args.writing.destination(output, saving)?;
     args.writing.picture.check(Some(destination.target()), false)?;
     if args.annotate && destination.target() != Target::LIBRARY {
         return Err(Usage("--annotate needs a TOML library as the output".into()).into());
     }
-    if args.output.is_none() {
-        destination.check_extension()?;
+    if let Some(path) = output {
+        args.check_extension(path, destination.target())?;
     }
     destination.check(None)?;
-    let sources = Sources::new(&args.reading);
+    let sources = args.reading.sources(&args.identify.engine);
     let only = if reshaping == Reshaping::Merge {
-        Some(merge::merge(&sources, inputs, args.writing.frame)?)
+        Some(sources.merged(inputs, args.writing.frame)?)
     } else if reshaping != Reshaping::None || args.converts_all(output, destination.target()) {
         None
     } else {
         let source = inputs.first().map(OsString::as_os_str);
-        Some(Item {
-            warnings: Vec::new(),
-            is_found: false,
-            ..sources.one_of(source, " (-o writes them all)")?
-        })
+        let mut item =
+            input::one(&sources, source, args.reading.pattern.as_deref(), " (-o writes them all)")?;
+        (item.warnings, item.is_from_folder) = (Vec::new(), false);
+        Some(item)
     };
-    // An output inside a folder of sources is not one of them, or each run would double it.
-    let real_output = output.and_then(|path| path.canonicalize().ok());
-    let is_found_output = move |item: &Item| {
-        let found = item.path.as_ref().filter(|_| item.is_found && real_output.is_some());
-        found.is_some_and(|path| path.canonicalize().ok() == real_output)
-    };
-    let open = || -> Items {
-        let items = only.map_or_else(|| sources.all(inputs), |item| Box::new(iter::once(Ok(item))));
-        let is_source = |item: &Result<Item, Failure>| {
-            item.as_ref().map_or(true, |item| !is_found_output(item))
-        };
-        let items = items.filter(is_source).map(|item| args.prepare(item));
-        let Reshaping::Split(gap) = reshaping else { return Box::new(items) };
-        let engine = args.identify.engine.options();
-        Box::new(items.flat_map(move |item| match item {
-            Ok(item) => split::parts(item, gap, &engine),
-            failure => Box::new(iter::once(failure)),
-        }))
+    let open = || {
+        let items =
+            only.map_or_else(|| sources.open_all(inputs), |item| Box::new(iter::once(Ok(item))));
+        args.prepared(items, output, reshaping)
     };
     let criteria = args.selection.criteria();
     let needs_identity = criteria.needs_identity() || args.transforms.needs_identity();
     let needs_names = criteria.needs_identity() || criteria.asks_of(RecordKind::Recipe);
     let named = if needs_names { sources.named_patterns()? } else { Vec::new() };
-    let names = Names::new(&named);
+    let names = Names::with_options(&named, &options.engine);
     let selection = Selection::new(criteria, &names, args.identify.engine.options())?;
     let mut conversion =
         Conversion { args, destination, selection, has_kept: false, has_failed: false };
-    let options = args.identify.options();
     if conversion.writes_findings() || needs_identity {
         let is_wanted = |pattern: &Pattern| needs_identity || pattern.rule.check_runnable().is_ok();
-        input::identify_all(open, &options, is_wanted, |event| match event {
+        input::identify_all(open, &options, false, is_wanted, |event| match event {
             Event::Read(item, identity) => conversion.take(Ok(*item), identity),
             Event::Failed(failure) => conversion.take(Err(failure), None),
             Event::Tick => Ok(()),
@@ -177,11 +196,7 @@ pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCo
         open().try_for_each(|item| conversion.take(item, None))?;
     }
     conversion.selection.finish()?;
-    conversion.has_kept &=
-        conversion.destination.finish_choosing(|old, new| match args.selection.unique {
-            true => Ok(Unique::additions(old, new, &options, interrupt::flow)?),
-            false => Ok(new.iter().collect()),
-        })?;
+    conversion.has_kept &= conversion.destination.finish()?;
     if let Some(path) = output.filter(|path| *path != Path::new("-"))
         && !conversion.has_kept
         && !conversion.has_failed
@@ -218,7 +233,7 @@ impl Conversion<'_> {
         interrupt::check()?;
         match written {
             Err(Unwritten::Skipped(failure)) => {
-                failure.report();
+                message::report(failure);
                 self.has_failed = true;
                 Ok(())
             }
@@ -229,7 +244,7 @@ impl Conversion<'_> {
     fn write(&mut self, mut item: Item, identity: Option<Box<Identity>>) -> Result<(), Unwritten> {
         let ConversionArgs { transforms, writing, reading, .. } = self.args;
         let (options, label) = (self.args.identify.options(), item.label());
-        item.warn();
+        item.warn(message::warning);
         let is_kept = item.is_kept_by(&mut self.selection, identity.as_deref());
         if !is_kept.map_err(|error| Unwritten::Skipped(item.failure(error)))? {
             return Ok(());
@@ -248,18 +263,20 @@ impl Conversion<'_> {
         }
         let identity = match identity.filter(|_| item.pattern.cells == identified) {
             Some(identity) => identity,
-            None => item.identify(&options).map_err(Unwritten::Skipped)?.into(),
+            None => input::identify(&item, &options).map_err(Unwritten::Skipped)?.into(),
         };
         if self.destination.target() == Target::GIF {
             let look = writing.picture.film_options(reading.limits(), options.engine);
             let film = Film::of(&item.pattern, &identity, &look, progress::of_frames());
             let film = film.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
-            return self.destination.write_with(&item, Time::Film(&film));
+            return self
+                .destination
+                .write_with(&item, Time::Film(&film, &mut progress::of_frames()));
         }
         if self.args.annotate {
             annotate(&mut item, &identity);
         } else {
-            item.claim_apgcode(&identity).map_err(Unwritten::Skipped)?;
+            input::claim_apgcode(&mut item, &identity).map_err(Unwritten::Skipped)?;
         }
         self.destination.write(&item)
     }

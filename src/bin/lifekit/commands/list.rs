@@ -1,17 +1,18 @@
 //! `lifekit list`: the patterns that are known by name.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use lifekit::report::{Listing, Selection};
+use lifekit::source::{Item, Sources};
 use lifekit::{Catalog, Format, IdentifyOptions, Names, Pattern, ReadOptions, Reader, identify};
 
-use crate::args::{EXAMPLES_FIRST, SelectionArgs, SourceArgs, WhereArgs};
-use crate::input::{Item, Sources};
-use crate::output::Output;
+use crate::args::{EXAMPLES_FIRST, SelectionArgs, WhereArgs, for_lookups};
+use crate::input;
 use crate::output::records::{self, Both};
+use crate::output::stdout;
 use crate::output::table::{self, Column};
 
 const EXAMPLES: &str = "\
@@ -51,7 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let known = Sources::new(&SourceArgs::for_lookups(Vec::new(), args.library)).known()?;
+    let known = Sources::new(for_lookups(Vec::new(), args.library)).known()?;
     let mut items: Vec<Item> = known.into_iter().map(Item::named).collect();
     let (whole, options): (Catalog, _) =
         (items.iter().map(|item| item.pattern.clone()).collect(), IdentifyOptions::default());
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut selection = Selection::new(criteria, &names, options.engine.clone())?;
     for item in items {
         let is_run = needs_identity && item.pattern.rule.check_runnable().is_ok();
-        let identity = is_run.then(|| item.identify(&options)).transpose()?;
+        let identity = is_run.then(|| input::identify(&item, &options)).transpose()?;
         let is_kept = item.is_kept_by(&mut selection, identity.as_ref());
         if is_kept.map_err(|error| item.failure(error))? {
             kept.push(item);
@@ -83,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     selection.finish()?;
     let items = kept;
-    let mut out = Output::stdout();
+    let mut out = stdout();
     if args.json {
         for item in &items {
             let line = Both { first: item.summary(args.rle)?, second: Listing::new(&item.pattern) };
@@ -94,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let width = size.map(|(columns, _)| columns.into()).filter(|&columns| columns > 0);
         table::write(&mut out, &COLUMNS, &items.iter().map(row).collect::<Vec<_>>(), width)?;
     }
-    out.finish()?;
+    out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -97,5 +97,5 @@ pub fn run() -> ExitCode {
         Command::List(args) => list::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),
     };
-    result.unwrap_or_else(|error| message::conclude(&error, ExitCode::FAILURE))
+    result.unwrap_or_else(|error| message::conclude(error, ExitCode::FAILURE))
 }

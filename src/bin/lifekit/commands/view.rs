@@ -8,13 +8,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use lifekit::{Catalog, Colouring, Format, Pattern, Rule, Theme};
+use lifekit::source::Sources;
+use lifekit::store::OutputFile;
+use lifekit::{Catalog, Colouring, Failure, Format, Pattern, Rule, Theme};
 
-use crate::args::{ColouringName, EXAMPLES_FIRST, EngineArgs, SourceArgs, quantity};
-use crate::input::Sources;
-use crate::output::Output;
+use crate::args::{ColouringName, EXAMPLES_FIRST, EngineArgs, SourceArgs, quantity, store_options};
+use crate::input;
 use crate::process::interrupt;
-use crate::process::message::{self, Failure, Usage};
+use crate::process::message::{self, Usage};
 use crate::viewer::{self, Depth, Entry, Look, Settings, Setup, Start, Style};
 
 const EXAMPLES: &str = "\
@@ -103,7 +104,7 @@ impl Args {
     }
 
     fn runnable_rule(&self) -> lifekit::Result<Rule> {
-        let rule = self.sources.rule().unwrap_or_default();
+        let rule = self.sources.sources(&self.engine).rule().cloned().unwrap_or_default();
         rule.check_runnable().map(|()| rule)
     }
 }
@@ -119,9 +120,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some(path) = output.filter(|path| !path.is_dir()) {
         interrupt::never_catch();
         viewer::format_for(path).map_err(|error| Usage(error.to_string()))?;
-        Output::check(path).map_err(|error| Failure::new(path.display(), error))?;
+        OutputFile::check(path, &store_options())
+            .map_err(|error| Failure::new(path.display(), error))?;
     }
-    let sources = Sources::new(&args.sources);
+    let sources = args.sources.sources(&args.engine);
     let user_patterns = if is_live { sources.libraries()? } else { &[] };
     let start = start(&args, &sources, is_live)?;
     let theme = match args.theme {
@@ -149,9 +151,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output: output.map(Path::to_owned),
         unattended: !is_live || args.generations.is_some(),
     };
+    // What is opened later does not get the flags that were about the first source.
+    let mut later = args.sources.options(&args.engine);
+    (later.pick, later.count, later.read.rule, later.read.format) = Default::default();
     let settings = Settings {
         engine: args.engine.options(),
-        sources: args.sources.for_another_source(),
+        sources: later,
         wrap: (args.wrap || args.no_wrap).then_some(args.wrap),
         generations: args.generations,
     };
@@ -189,8 +194,8 @@ fn start(args: &Args, sources: &Sources, is_live: bool) -> Result<Start> {
                 Err(entries) => Start::Choose(entries),
             })
         }
-        (source, _) => {
-            let mut item = sources.one(source.as_deref())?;
+        (source, pick) => {
+            let mut item = input::one(sources, source.as_deref(), pick.as_deref(), "")?;
             // They have gone to standard error, which only the alternate screen hides.
             item.warnings.retain(|_| is_live);
             Ok(Start::Watch(Box::new(item.into())))

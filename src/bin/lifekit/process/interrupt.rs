@@ -1,12 +1,12 @@
 //! Ctrl-C, SIGTERM and SIGHUP as requests to stop, so that work can end at a safe place.
 
 use std::io;
-use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering};
 use std::time::Duration;
 
+use lifekit::Cancel;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::system;
@@ -25,6 +25,7 @@ const PATIENCE: &[(i32, Duration)] = &[
 static SIGNAL: AtomicI32 = AtomicI32::new(0);
 /// Whether the program is already saving its work because of it.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
 static HANDLERS: Once = Once::new();
 
 /// From now on a signal is only noted. One that the parent has set to be ignored stays ignored.
@@ -61,6 +62,7 @@ pub fn take() -> Option<ExitCode> {
 }
 
 /// Notes that the program is ending because of this signal, and gives the exit status for that.
+#[cfg(unix)]
 pub fn dealt_with(signal: i32) -> ExitCode {
     IS_TAKEN.store(true, Ordering::Relaxed);
     SIGNAL.store(signal, Ordering::Relaxed);
@@ -86,7 +88,12 @@ pub fn check() -> io::Result<()> {
     status().map_or(Ok(()), |_| Err(io::Error::other("interrupted")))
 }
 
-/// The answer for the library's progress functions.
-pub fn flow() -> ControlFlow<()> {
-    status().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+/// Makes the library's work end once a signal has come, or the command has [given up](give_up).
+pub fn cancel() -> Cancel {
+    Cancel::when(|| status().is_some() || HAS_GIVEN_UP.load(Ordering::Relaxed))
+}
+
+/// Ends the work on other threads, such as the wait for standard input, as the command has failed.
+pub fn give_up() {
+    HAS_GIVEN_UP.store(true, Ordering::Relaxed);
 }

@@ -1,12 +1,12 @@
 //! Errors, warnings and notes on standard error.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use lifekit::{Error, Limit, SyntaxError, Warning};
+use lifekit::store::Unwritten;
+use lifekit::{Error, Failure, Limit, SyntaxError, Warning};
 use unicode_width::UnicodeWidthStr;
 
 use super::words::safe;
@@ -16,49 +16,6 @@ use super::{interrupt, progress};
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Usage(pub String);
-
-/// What went wrong with one source or output.
-#[derive(Debug)]
-pub struct Failure {
-    pub source: String,
-    pub error: anyhow::Error,
-}
-
-impl Failure {
-    pub fn new(source: impl Display, error: impl Into<anyhow::Error>) -> Failure {
-        Failure { source: source.to_string(), error: error.into() }
-    }
-
-    pub fn report(self) {
-        report(&self.into());
-    }
-}
-
-impl Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let source = shortened(&self.source);
-        match self.error.downcast_ref() {
-            Some(Error::Syntax(error)) => {
-                write!(f, "{source}:{}:{}: {}", error.line, error.column, error.message)
-            }
-            Some(Error::UnknownName { name, .. }) if *name == self.source => {
-                write!(f, "{}", self.error)
-            }
-            _ => write!(f, "{source}: {:#}", self.error),
-        }
-    }
-}
-
-impl std::error::Error for Failure {}
-
-/// A source as messages name it. RLE typed in place can be long.
-fn shortened(source: &str) -> Cow<'_, str> {
-    match source.char_indices().nth(40) {
-        _ if source == "-" => "<stdin>".into(),
-        Some((end, _)) if source.contains(['$', '!']) => format!("{}…", &source[..end]).into(),
-        _ => source.into(),
-    }
-}
 
 /// Whether to use colour on this stream.
 pub fn wants_colour(stream: &impl IsTerminal) -> bool {
@@ -104,30 +61,43 @@ pub fn found(what: impl Display, command: impl Display) {
     );
 }
 
+pub fn warning(source: &str, warning: &Warning) {
+    say("warning", 33, &safe(&warning.about(source)));
+}
+
 pub fn warn(source: &str, text: impl Display) {
-    say("warning", 33, &safe(&format!("{}: {text}", shortened(source))));
+    warning(source, &Warning::new(text.to_string()));
 }
 
 pub fn warn_all(source: &str, warnings: &[Warning]) {
-    for warning in warnings {
-        match warning.line {
-            Some(line) => warn(&format!("{}:{line}", shortened(source)), &warning.message),
-            None => warn(source, &warning.message),
-        }
+    for each in warnings {
+        warning(source, each);
     }
 }
 
-/// The error of this type behind any failures and contexts.
-pub fn cause<E: std::error::Error + Send + Sync + 'static>(error: &anyhow::Error) -> Option<&E> {
-    error.downcast_ref().or_else(|| cause(&error.downcast_ref::<Failure>()?.error))
+/// The library's error behind any failures and contexts.
+fn cause(error: &anyhow::Error) -> Option<&Error> {
+    let failure = match error.downcast_ref() {
+        Some(Unwritten::Skipped(failure) | Unwritten::Fatal(failure)) => Some(failure),
+        None => error.downcast_ref::<Failure>(),
+    };
+    failure.map(|failure| &failure.error).or(error.downcast_ref())
 }
 
 /// Prints an error, with the spot in the file or the way past a limit.
-pub fn report(error: &anyhow::Error) {
+pub fn report(error: impl Into<anyhow::Error>) {
+    let error = &error.into();
     let mut text = safe(&format!("{error:#}")).into_owned();
     match cause(error) {
         Some(Error::Syntax(error)) => text += &spot(error),
         Some(Error::DifferentRules { .. }) => text += "; choose one with --rule",
+        Some(Error::HoldsOnlyOne(_)) => {
+            text += "; pick one with --pattern, or write into a folder/"
+        }
+        Some(Error::WouldLose { can_append: true, .. }) => {
+            text += "; --append adds to it, and --force overwrites it"
+        }
+        Some(Error::WouldLose { .. }) => text += "; --force overwrites it",
         Some(Error::UnsupportedRule { needs_file: true, .. }) => {
             text += "\n  help: name the folder of its rule file with --rules or in LIFEKIT_RULES"
         }
@@ -158,10 +128,10 @@ fn remedy(limit: Limit) -> Option<&'static str> {
 }
 
 /// Reports the error that ended a command, and gives the exit status: `failure` for bad input.
-pub fn conclude(error: &anyhow::Error, failure: ExitCode) -> ExitCode {
-    let io_error = match cause(error) {
+pub fn conclude(error: anyhow::Error, failure: ExitCode) -> ExitCode {
+    let io_error = match cause(&error) {
         Some(Error::Io(error)) => Some(error),
-        _ => cause::<io::Error>(error),
+        _ => error.downcast_ref::<io::Error>(),
     };
     if let Some(status) = interrupt::status() {
         note("interrupted; no file was left half written");
@@ -170,6 +140,7 @@ pub fn conclude(error: &anyhow::Error, failure: ExitCode) -> ExitCode {
     if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
+    let status = if error.is::<Usage>() { ExitCode::from(2) } else { failure };
     report(error);
-    if cause::<Usage>(error).is_some() { ExitCode::from(2) } else { failure }
+    status
 }

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 
-use super::interrupt;
 use super::words::{grouped, safe};
 
 /// Work that is done by then shows no bar.
@@ -54,22 +53,22 @@ impl Progress {
     }
 }
 
-/// A progress function for a film or a series of frames. It heeds Ctrl-C.
+/// A progress function for a film or a series of frames.
 pub fn of_frames() -> impl FnMut(u64, u64) -> ControlFlow<()> {
     let progress = Progress::new();
     move |frame, frames| {
         let text = |_| format!("frame {} of {}", grouped(frame), grouped(frames));
         progress.show(Some(frame as f64 / frames as f64), text);
-        interrupt::flow()
+        ControlFlow::Continue(())
     }
 }
 
-/// A progress function for a search through the generations of a pattern. It heeds Ctrl-C.
+/// A progress function for a search through the generations of a pattern.
 pub fn of_search(label: &str) -> impl FnMut(u64) -> ControlFlow<()> {
     let progress = Progress::new();
     move |generation| {
         progress.show(None, |_| format!("gen {} of {}", grouped(generation), safe(label)));
-        interrupt::flow()
+        ControlFlow::Continue(())
     }
 }
 

@@ -3,7 +3,6 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::fs::File;
 use std::io;
 use std::sync::atomic::{AtomicI32, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -72,20 +71,6 @@ pub fn is_ignored(signal: i32) -> bool {
 #[cfg(not(unix))]
 pub fn is_ignored(_: i32) -> bool {
     false
-}
-
-/// Closes a file, and gives the error that dropping it would hide. A network disk may report a
-/// failed write only now.
-#[cfg(unix)]
-pub fn close(file: File) -> io::Result<()> {
-    // SAFETY: the descriptor is taken out of the file, so nothing else uses or closes it.
-    let status = unsafe { libc::close(std::os::fd::IntoRawFd::into_raw_fd(file)) };
-    if status == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
-}
-
-#[cfg(not(unix))]
-pub fn close(file: File) -> io::Result<()> {
-    file.sync_all()
 }
 
 /// Stores the signal's number in `noted` when it comes. If it comes again, and more than `patience`

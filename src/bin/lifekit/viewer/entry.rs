@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use lifekit::{Format, Pattern};
+use lifekit::source::{Item, Sources};
+use lifekit::store::file_stem;
+use lifekit::{Failure, Pattern};
 
-use crate::args::target;
-use crate::input::{Item, Sources};
-use crate::output::file_stem;
-use crate::process::message::{self, Failure};
+use super::files::format_for;
+use crate::process::message;
 use crate::process::words::grouped;
 
 const MOST_LISTED: usize = 100_000;
@@ -31,8 +31,7 @@ impl From<Pattern> for Entry {
 
 impl From<Item> for Entry {
     fn from(item: Item) -> Entry {
-        let is_whole = |origin: &crate::input::Origin| origin.number == 1 && origin.is_last;
-        let is_whole_file = item.origins.first().is_some_and(is_whole);
+        let is_whole_file = item.is_whole_file();
         let (mut pattern, number) = (item.pattern, item.index.map(|it| format!("Pattern {it}")));
         pattern.metadata.name = pattern.metadata.name.or(item.stem).or(number);
         let warning = item.warnings.first().map(ToString::to_string);
@@ -51,9 +50,7 @@ impl Entry {
 
     /// The file to offer for saving it: its own, or a new one after its name.
     pub fn file_to_offer(&self) -> PathBuf {
-        let can_save =
-            |file: &PathBuf| target::format_for(file).is_ok_and(|it| it != Format::Apgcode);
-        let own = self.file.clone().filter(|file| self.is_whole_file && can_save(file));
+        let own = self.file.clone().filter(|file| self.is_whole_file && format_for(file).is_ok());
         own.unwrap_or_else(|| {
             format!("{}.rle", file_stem(self.name()).to_lowercase().replace(' ', "-")).into()
         })
@@ -63,7 +60,7 @@ impl Entry {
     pub fn all_in(sources: &Sources, source: &OsString) -> Result<Vec<Entry>, Failure> {
         let limit = if source == "-" { 1 } else { MOST_LISTED };
         let (mut entries, mut failures) = (Vec::new(), Vec::new());
-        for item in sources.all(std::slice::from_ref(source)) {
+        for item in sources.open(source) {
             match item {
                 _ if entries.len() == limit => {
                     let text = format!("it holds more patterns than are taken: {}", grouped(limit));
@@ -78,9 +75,11 @@ impl Entry {
             let empty = || Failure::new(source.display(), lifekit::Error::Empty);
             return Err(failures.into_iter().next().unwrap_or_else(empty));
         }
-        failures.iter().for_each(|failure| message::note(format!("left out: {failure}")));
+        for failure in failures {
+            message::note(format!("left out: {failure}"));
+        }
         if let [only] = &entries[..] {
-            only.warn();
+            only.warn(message::warning);
         }
         Ok(entries.into_iter().map(Entry::from).collect())
     }

@@ -3,21 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use lifekit::{Format, Limits, Pattern, ReadOptions, Reader, Warning, WriteOptions, Writer};
+use lifekit::store::{Destination, OutputFile, StoreOptions, Target, is_folder};
+use lifekit::{Error, Format, Limits, Pattern, ReadOptions, Reader, Warning, Writer};
 
 use super::edit_limit::check_size;
-use crate::args::{Target, target};
-use crate::output::{Guard, Output, Overwrite};
 
 /// The format that a file's extension asks for.
 pub fn format_for(path: &Path) -> Result<Format> {
-    // An apgcode holds only what repeats, and has to be searched for.
-    target::format_for(path).ok().filter(|&format| format != Format::Apgcode).with_context(|| {
-        format!(
+    match Target::of(path) {
+        // An apgcode holds only what repeats, and has to be searched for.
+        Ok(Target::Text(format)) if format != Format::Apgcode => Ok(format),
+        _ => bail!(
             "{}: the viewer saves .rle, .cells, .toml, .mc, .json and .lif files",
             path.display()
-        )
-    })
+        ),
+    }
 }
 
 /// A typed path with its leading `~` spelt out, as a shell would.
@@ -29,7 +29,7 @@ pub fn expanded(path: PathBuf) -> PathBuf {
 /// The file that a typed path means: in a folder it has the name that was `offered`, and without an
 /// extension it is RLE.
 pub fn meant(typed: PathBuf, offered: &Path) -> PathBuf {
-    let is_folder = target::is_folder(&typed);
+    let is_folder = is_folder(&typed);
     match expanded(typed) {
         path if is_folder || path.is_dir() => path.join(offered.file_name().unwrap_or_default()),
         path if path.extension().is_none() && !path.exists() => path.with_extension("rle"),
@@ -47,15 +47,16 @@ pub fn named_for(mut pattern: Pattern, path: &Path) -> Pattern {
 
 /// Fails if the viewer does not write such a file, or if that would lose other patterns.
 pub fn check(pattern: &Pattern, path: &Path, limits: Limits) -> Result<()> {
-    let format = format_for(path)?;
     // The viewer asks before it overwrites a file of one pattern, so it names no sources here.
-    let mut reading = ReadOptions::default();
-    reading.limits = limits;
-    let mut guard = Guard::new(path, &reading);
-    guard.note(pattern, &[], Target::Text(format));
+    let mut options = StoreOptions::default();
+    options.write.limits = limits;
+    let destination = Destination::new(path, Target::Text(format_for(path)?), &options);
+    let refusal = destination.check(Some(&pattern.clone().into())).err();
+    let would_lose =
+        refusal.is_some_and(|failure| matches!(failure.error, Error::WouldLose { .. }));
     let records =
         path.is_file().then(|| Reader::open(path, &ReadOptions::default()).ok()).flatten();
-    if guard.check().is_err() || records.is_some_and(|mut all| all.nth(1).is_some()) {
+    if would_lose || records.is_some_and(|mut all| all.nth(1).is_some()) {
         bail!("{} holds other patterns, so it was left as it is", path.display());
     }
     Ok(())
@@ -63,10 +64,10 @@ pub fn check(pattern: &Pattern, path: &Path, limits: Limits) -> Result<()> {
 
 /// Writes a file whole or not at all, and says what its format could not hold.
 pub fn save(pattern: &Pattern, path: &Path, limits: Limits) -> Result<Vec<Warning>> {
-    let (format, mut options) = (format_for(path)?, WriteOptions::default());
-    options.limits = limits;
+    let (format, mut options) = (format_for(path)?, StoreOptions::default());
+    (options.write.limits, options.force) = (limits, true);
     let write = || {
-        let mut writer = Writer::new(Output::create(path, Overwrite::Always)?, format, &options);
+        let mut writer = Writer::new(OutputFile::create(path, &options)?, format, &options.write);
         let warnings = writer.write(pattern)?;
         writer.into_inner().finish()?;
         anyhow::Ok(warnings)

@@ -1,6 +1,6 @@
 //! What a pattern is, in the words that the viewer shows.
 
-use lifekit::{Catalog, Identity, Kind, Names, Pattern};
+use lifekit::{Catalog, IdentifyOptions, Kind, Names, Pattern, identify};
 
 use super::camera::Point;
 
@@ -25,14 +25,17 @@ impl Findings {
     /// Objects get their names from the user's patterns or the catalogue.
     pub fn new(
         pattern: &Pattern,
-        identity: lifekit::Result<Identity>,
         user_patterns: &[Pattern],
+        options: &IdentifyOptions,
     ) -> Findings {
-        let identity = match identity {
+        let identity = match identify(pattern, options) {
             Ok(identity) => identity,
             Err(error) => return Findings { verdict: error.to_string(), ..Findings::default() },
         };
-        let names = Names::new(user_patterns.iter().chain(Catalog::builtin().patterns()));
+        let names = Names::with_options(
+            user_patterns.iter().chain(Catalog::builtin().patterns()),
+            &options.engine,
+        );
         let name =
             names.of_identity(&identity).filter(|&it| Some(it) != pattern.metadata.name.as_deref());
         let is_one_object = matches!(identity.census[..], [(_, 1)]);

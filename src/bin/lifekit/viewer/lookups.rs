@@ -3,12 +3,11 @@
 use std::path::{Path, is_separator};
 
 use anyhow::{Result, bail};
+use lifekit::source::{SourceOptions, Sources};
 use lifekit::{Catalog, Rule};
 
 use super::entry::Entry;
 use super::files;
-use crate::args::SourceArgs;
-use crate::input::Sources;
 use crate::process::message;
 
 /// What is being typed.
@@ -20,24 +19,25 @@ pub enum Word {
 }
 
 /// The patterns of a source. Anything that was said about reading it is the first one's warning.
-pub fn load(args: &SourceArgs, source: &str) -> Result<Vec<Entry>> {
+pub fn load(options: SourceOptions, source: &str) -> Result<Vec<Entry>> {
     let path = files::expanded(source.into());
     if source == "-" || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir()) {
         bail!("{source} is a pipe or a device, which can be opened only from the command line");
     }
-    let (entries, said) = message::held_back(|| Entry::all_in(&Sources::new(args), &path.into()));
+    let (entries, said) =
+        message::held_back(|| Entry::all_in(&Sources::new(options), &path.into()));
     let mut entries = entries?;
     entries[0].warning = entries[0].warning.take().or(said.into_iter().next());
     Ok(entries)
 }
 
 /// The words that start as this one does, in any case of letters.
-pub fn completions(args: &SourceArgs, word: Word, start: &str) -> Vec<String> {
+pub fn completions(options: &SourceOptions, word: Word, start: &str) -> Vec<String> {
     let mut all: Vec<String> = match word {
         Word::Rule => Rule::names().map(str::to_owned).collect(),
         Word::File => paths(start),
         Word::Source => {
-            let known = message::held_back(|| Sources::new(args).named_patterns()).0;
+            let known = message::held_back(|| Sources::new(options.clone()).named_patterns()).0;
             let known = known.unwrap_or_else(|_| Catalog::builtin().patterns().to_vec());
             let names = known
                 .into_iter()

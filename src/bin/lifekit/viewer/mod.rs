@@ -6,8 +6,9 @@
 //!                        screen --> frame --> terminal
 //! ```
 //!
-//! `state` and `screen` are pure and quick. `world` has the cells and does all that can be slow.
-//! `session` runs `world` on its own thread and connects the rest to a terminal. `stream` runs
+//! `state` and `screen` are pure and quick. `world` has the cells and does all that is slow about them.
+//! Other slow work, such as reading a source or making a stamp, is done by `jobs`.
+//! `session` gives those their threads and connects the rest to a terminal. `stream` runs
 //! everything on one thread, for output that is not interactive.
 
 mod camera;
@@ -15,6 +16,7 @@ mod edit_limit;
 mod entry;
 mod files;
 mod findings;
+mod jobs;
 mod lookups;
 mod screen;
 mod session;

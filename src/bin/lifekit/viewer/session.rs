@@ -1,5 +1,6 @@
 //! The viewer on a terminal: the loop that takes messages, keeps time and shows frames.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -7,11 +8,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use lifekit::{IdentifyOptions, Pattern};
+use lifekit::Pattern;
+use lifekit::source::SourceOptions;
 
 use super::state::{Effect, Ending, Input, Setup, USUAL_WINDOW, Viewer};
 use super::terminal::{self, Terminal};
-use super::threads::{self, Message, Search, Worker};
+use super::threads::{self, Message, RunningJob, Worker};
 use super::world::{Settings, World};
 use super::{files, screen};
 use crate::process::{interrupt, message};
@@ -34,8 +36,9 @@ enum Exit {
 struct Session {
     viewer: Viewer,
     worker: Worker,
-    search: Option<Search>,
-    search_options: IdentifyOptions,
+    /// By their numbers.
+    jobs: HashMap<u64, RunningJob>,
+    sources: SourceOptions,
     /// The user's libraries, which name what a search finds.
     user_patterns: Arc<[Pattern]>,
     outbox: Sender<Message>,
@@ -51,11 +54,10 @@ pub fn run(setup: Setup, settings: Settings) -> Result<ExitCode> {
 
     let user_patterns = setup.user_patterns.iter().map(|entry| entry.pattern.clone()).collect();
     let (viewer, effects) = Viewer::new(setup, terminal::size().unwrap_or(USUAL_WINDOW));
-    let mut search_options = IdentifyOptions::default();
-    search_options.engine = settings.engine.clone();
+    let sources = settings.sources.clone();
     let worker = Worker::spawn(World::new(settings), outbox.clone());
     let mut session =
-        Session { viewer, worker, search: None, search_options, user_patterns, outbox };
+        Session { viewer, worker, jobs: HashMap::new(), sources, user_patterns, outbox };
     let exit = threads::unless_panicking(|| session.converse(effects, &inbox, &mut terminal));
     drop(terminal);
     session.conclude(exit.unwrap_or(Ok(Exit::Panicked)))
@@ -81,7 +83,9 @@ impl Session {
                 ticked = if now - due < due - ticked { due } else { now };
                 self.take(Message::Input(Input::Tick), terminal)?;
             }
-            if changed.take_if(|since| self.viewer.is_in_focus() || now >= *since + FOCUS).is_some()
+            if changed
+                .take_if(|since| self.viewer.is_drawn_for_camera() || now >= *since + FOCUS)
+                .is_some()
             {
                 terminal.show(screen::render(&self.viewer))?;
             }
@@ -112,7 +116,7 @@ impl Session {
             Message::Signal(signal_hook::consts::SIGCONT) => {
                 // A shell may have had the terminal, and the window may have changed unannounced.
                 terminal.enter()?;
-                let (columns, rows) = terminal::size().unwrap_or(self.viewer.window);
+                let (columns, rows) = terminal::size().unwrap_or(self.viewer.display.window);
                 Input::Terminal(crossterm::event::Event::Resize(columns as u16, rows as u16))
             }
             #[cfg(unix)]
@@ -120,6 +124,9 @@ impl Session {
             Message::TerminalClosed => return Ok(Some(Exit::TerminalClosed)),
             Message::Panicked => return Ok(Some(Exit::Panicked)),
         };
+        if let Input::Done(number, _) = &input {
+            self.jobs.remove(number);
+        }
         let effects = self.viewer.update(input);
         self.perform(effects, terminal)
     }
@@ -132,17 +139,12 @@ impl Session {
         for effect in effects {
             match effect {
                 Effect::World(command) => self.worker.send(command),
-                Effect::Identify(number, pattern) => {
-                    let (options, outbox) = (self.search_options.clone(), self.outbox.clone());
-                    self.search = Some(Search::spawn(
-                        number,
-                        *pattern,
-                        options,
-                        Arc::clone(&self.user_patterns),
-                        outbox,
-                    ));
+                Effect::Start(number, job) => {
+                    let (sources, names) = (self.sources.clone(), Arc::clone(&self.user_patterns));
+                    let work = move |cancel| job.run(&sources, &names, cancel);
+                    self.jobs.insert(number, RunningJob::spawn(number, work, self.outbox.clone()));
                 }
-                Effect::StopIdentifying => self.search = None,
+                Effect::Stop(number) => drop(self.jobs.remove(&number)),
                 Effect::Copy(text) => terminal.copy(&text)?,
                 Effect::Suspend => terminal.suspend()?,
                 Effect::Redraw => terminal.forget(),
@@ -154,7 +156,7 @@ impl Session {
 
     /// What is left to do once the terminal has been given back.
     fn conclude(self, exit: io::Result<Exit>) -> Result<ExitCode> {
-        drop(self.search);
+        drop(self.jobs);
         if matches!(exit, Ok(Exit::Ended(Ending::Finished))) {
             _ = io::stdout().write_all(screen::last_picture(&self.viewer).as_bytes());
         }

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use lifekit::source::SourceOptions;
 
 use super::camera::Size;
 use super::state::{Effect, Ending, Input, Setup, USUAL_WINDOW, Viewer};
@@ -16,6 +17,9 @@ use crate::process::message;
 pub struct Lockstep {
     pub viewer: Viewer,
     world: World,
+    sources: SourceOptions,
+    /// Whether jobs are left undone among the `effects`, as if they were slow.
+    pub holds_jobs: bool,
     /// The effects that were not for the world.
     pub effects: Vec<Effect>,
 }
@@ -23,7 +27,9 @@ pub struct Lockstep {
 impl Lockstep {
     pub fn new(setup: Setup, settings: Settings, window: Size) -> Lockstep {
         let (viewer, effects) = Viewer::new(setup, window);
-        let mut lockstep = Lockstep { viewer, world: World::new(settings), effects: Vec::new() };
+        let (sources, world) = (settings.sources.clone(), World::new(settings));
+        let mut lockstep =
+            Lockstep { viewer, world, sources, holds_jobs: false, effects: Vec::new() };
         lockstep.perform(effects);
         lockstep
     }
@@ -36,13 +42,14 @@ impl Lockstep {
     fn perform(&mut self, effects: Vec<Effect>) {
         let mut effects = VecDeque::from(effects);
         while !effects.is_empty() {
-            let mut is_changed = false;
+            let (mut is_changed, mut jobs) = (false, Vec::new());
             for effect in effects.drain(..) {
                 match effect {
                     Effect::World(command) => {
                         self.world.obey(command);
                         is_changed = true;
                     }
+                    Effect::Start(number, job) if !self.holds_jobs => jobs.push((number, job)),
                     other => self.effects.push(other),
                 }
             }
@@ -51,6 +58,10 @@ impl Lockstep {
             }
             for report in self.world.reports(is_changed) {
                 effects.extend(self.viewer.update(Input::World(report)));
+            }
+            for (number, job) in jobs {
+                let outcome = job.run(&self.sources, &[], Default::default());
+                effects.extend(self.viewer.update(Input::Done(number, outcome)));
             }
         }
     }
@@ -71,7 +82,9 @@ pub fn print_frames(setup: Setup, settings: Settings) -> Result<()> {
         if let Some(Ending::Failed(reason)) = ending {
             bail!(reason);
         }
-        lockstep.viewer.notice.take().into_iter().for_each(|notice| message::note(notice.text));
+        if let Some(notice) = lockstep.viewer.notice.take() {
+            message::note(notice.text);
+        }
         out.write_all(screen::picture(&lockstep.viewer, false).plain_text().as_bytes())?;
         out.flush()?;
         if ending.is_some() {

@@ -1,21 +1,20 @@
-//! Background threads for input, signals, the world and searches, so that drawing never blocks.
+//! Background threads for input, signals, the world and jobs, so that drawing never blocks.
 
-use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use lifekit::{IdentifyOptions, Pattern};
+use lifekit::Cancel;
 
-use super::findings::Findings;
+use super::jobs::Outcome;
 use super::state::Input;
 use super::terminal;
 use super::world::{Command, Report, World};
 
-/// How often a long step shows how far it has come.
+/// How often a long step shows how far it has come, and how soon a job counts as slow.
 const PROGRESS: Duration = Duration::from_millis(200);
 
 /// What the background threads send to the main one.
@@ -93,9 +92,9 @@ impl Worker {
 
 fn serve(world: &mut World, inbox: &Receiver<Command>, outbox: &Sender<Message>) {
     let send = |reports: Vec<Report>| {
-        reports
-            .into_iter()
-            .for_each(|report| _ = outbox.send(Message::Input(Input::World(report))));
+        for report in reports {
+            _ = outbox.send(Message::Input(Input::World(report)));
+        }
     };
     let mut shown = Instant::now();
     loop {
@@ -126,35 +125,34 @@ fn serve(world: &mut World, inbox: &Receiver<Command>, outbox: &Sender<Message>)
     }
 }
 
-/// A search for what a pattern is, which stops when this is dropped.
-pub struct Search(Arc<AtomicBool>);
+/// A job on its thread. It is cancelled when this is dropped.
+pub struct RunningJob(Arc<AtomicBool>);
 
-impl Search {
+impl RunningJob {
+    /// `work` does the job with this number.
     pub fn spawn(
         number: u64,
-        pattern: Pattern,
-        options: IdentifyOptions,
-        user_patterns: Arc<[Pattern]>,
+        work: impl FnOnce(Cancel) -> Outcome + Send + 'static,
         outbox: Sender<Message>,
-    ) -> Search {
-        let stop = Arc::new(AtomicBool::new(false));
-        let search = Search(Arc::clone(&stop));
-        let flow = move || match stop.load(Ordering::Relaxed) {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        };
+    ) -> RunningJob {
+        let is_dropped = Arc::new(AtomicBool::new(false));
+        let job = RunningJob(Arc::clone(&is_dropped));
+        let cancel = Cancel::when(move || is_dropped.load(Ordering::Relaxed));
+        let ((done, is_done), alarm) = (mpsc::channel::<()>(), outbox.clone());
         thread::spawn(move || {
-            guarded(&outbox, || {
-                let identity = lifekit::identify_with(&pattern, &options, |_| flow());
-                let answer = Findings::new(&pattern, identity, &user_patterns);
-                _ = outbox.send(Message::Input(Input::Identified(number, answer)));
-            });
+            if is_done.recv_timeout(PROGRESS) == Err(RecvTimeoutError::Timeout) {
+                _ = alarm.send(Message::Input(Input::Slow(number)));
+            }
         });
-        search
+        thread::spawn(move || {
+            guarded(&outbox, || _ = outbox.send(Message::Input(Input::Done(number, work(cancel)))));
+            drop(done);
+        });
+        job
     }
 }
 
-impl Drop for Search {
+impl Drop for RunningJob {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -17,8 +17,8 @@ use outcomes::Outcomes;
 pub(in crate::engine) use small::SmallSquares;
 
 use super::bytes::set_bits;
+use super::cpu::{Backend, Job, Vector};
 use super::plane::Plane;
-use super::vector::{Backend, Job, Vector};
 use crate::pattern::strip::low_bits;
 use crate::rule::Lookup;
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::hashed::Hashed;
 use super::indexed::{Indexed, Scratch};
 use super::{Memo, Store};
-use crate::engine::kernel::vector::{Job, Vector};
+use crate::engine::kernel::cpu::{Job, Vector};
 use crate::pattern::strip::ones;
 
 const SIDE: usize = 16;

@@ -1,8 +1,9 @@
 //! Writes out one generation of a whole square, row by row, as steps without a loop or a branch.
 
-use super::steps::{Direction, Step, Steps};
+use super::steps::Steps;
 use crate::engine::kernel::circuit::gate::{AND, AND_NOT, Gate, OR, Signal, XOR};
 use crate::engine::kernel::circuit::network::{Network, RowFact};
+use crate::engine::kernel::cpu::{Direction, Step};
 use crate::rule::Family;
 use crate::rule::table::{bit_at, square};
 

@@ -1,9 +1,8 @@
 //! Runs instructions without machine code. A register is a whole plane, so that looking at an
 //! instruction takes little time beside doing it.
 
-use super::registers::Instruction;
-use super::steps::{Direction, Step};
 use crate::engine::kernel::circuit::gate::{AND, Gate, OR, XOR};
+use crate::engine::kernel::cpu::{Direction, Instruction, Step};
 use crate::engine::kernel::plane::Plane;
 
 /// Advances the first `rows`. `planes` holds so many slots, and then the registers.

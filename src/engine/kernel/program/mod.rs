@@ -1,29 +1,25 @@
 //! One generation of a rule on a whole square, as machine code that is written when the rule is loaded.
 //!
 //! ```text
-//!   circuit ── generation ── steps ── registers ── instructions ─┬─ x86, arm ── machine code
+//!   circuit ── generation ── steps ── registers ── instructions ─┬─ machine code
 //!                                                                └─ interpreter
 //! ```
 //!
 //! The code has only loads, stores, shifts and gates, and touches nothing but the workspace. The
 //! interpreter stands in where the CPU has no vectors, or the system lets no program make code.
 
-#[cfg(target_arch = "aarch64")]
-mod arm;
 mod generation;
 mod interpreter;
 mod registers;
 mod steps;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use generation::Generation;
 pub(super) use generation::Recipe;
-use registers::{Instruction, allocate};
+use registers::allocate;
 
 use super::circuit::shrink;
+use super::cpu::{Backend, Instruction, Machine, MachineCode};
 use super::plane::Plane;
-use super::vector::{Backend, MachineCode};
 
 const INTERPRETER_REGISTERS: usize = 24;
 
@@ -48,30 +44,23 @@ impl Program {
             allocate(steps, INTERPRETER_REGISTERS, recipe.planes)
         };
         let compiled =
-            phases.iter().map(|&recipe| Program::in_machine_code(recipe, backend.lanes()));
+            phases.iter().map(|&recipe| Program::in_machine_code(recipe, Machine::of(backend)?));
         match compiled.collect() {
             Some(phases) => Program::Machine(phases),
             None => Program::Interpreted(phases.iter().map(interpreted).collect()),
         }
     }
 
-    fn in_machine_code(recipe: Recipe, lanes: usize) -> Option<Vec<MachineCode>> {
-        type Assembler = fn(&[Instruction]) -> Vec<u8>;
-        let (registers, is_ternary, assemble): (usize, bool, Assembler) = match lanes {
-            #[cfg(target_arch = "x86_64")]
-            8 => Some((32, true, (|list| x86::assemble(list, true)) as Assembler)),
-            #[cfg(target_arch = "x86_64")]
-            4 => Some((16, false, (|list| x86::assemble(list, false)) as Assembler)),
-            #[cfg(target_arch = "aarch64")]
-            2 => Some((24, false, arm::assemble as Assembler)),
-            _ => None,
-        }?;
+    fn in_machine_code(recipe: Recipe, machine: Machine) -> Option<Vec<MachineCode>> {
+        let (lanes, is_ternary) = (machine.lanes(), machine.is_ternary());
         let (circuit, stride) = (&shrink(recipe.circuit.clone(), is_ternary), 64 / lanes);
         let for_height = |rows: usize| {
             let steps =
                 Generation::steps(Recipe { circuit, ..recipe }, rows / lanes, stride, is_ternary);
-            let (instructions, slots) = allocate(steps, registers, recipe.planes * stride);
-            MachineCode::new(&assemble(&instructions), slots.div_ceil(stride))
+            MachineCode::new(
+                machine,
+                &allocate(steps, machine.registers(), recipe.planes * stride).0,
+            )
         };
         (ROW_STEP..=64).step_by(ROW_STEP).map(for_height).collect()
     }

@@ -1,15 +1,7 @@
 //! Gives each value a register. When they run out, the value that is needed last goes to memory.
 
-use super::steps::Step;
 use crate::engine::kernel::circuit::gate::Signal;
-
-/// A step whose operands are registers. They are counted from 1, as 0 is a gate's missing input.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::engine::kernel) struct Instruction {
-    pub(super) step: Step,
-    /// The register for its result.
-    pub(super) target: usize,
-}
+use crate::engine::kernel::cpu::{Instruction, Step};
 
 struct Allocator {
     /// For each value, the steps that have still to read it, the last first.

@@ -3,38 +3,7 @@
 use foldhash::HashMap;
 
 use crate::engine::kernel::circuit::gate::{AND_NOT, Gate, Signal};
-
-/// What one instruction does. Its operands are the results of earlier steps, or later on registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
-    Zero,
-    /// From a slot, which is a vector's worth of the workspace.
-    Load(usize),
-    Store(usize, Signal),
-    Move(Direction, Signal),
-    Gate(Gate),
-}
-
-/// Which neighbour's value each cell gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Direction {
-    West,
-    East,
-    /// The lane before, or the last for the first.
-    North,
-    South,
-}
-
-impl Step {
-    pub(super) fn operands(&mut self) -> &mut [Signal] {
-        match self {
-            Step::Zero | Step::Load(_) => &mut [],
-            Step::Store(_, value) | Step::Move(_, value) => std::slice::from_mut(value),
-            Step::Gate(Gate { inputs: [0, two @ ..], .. }) => two,
-            Step::Gate(gate) => &mut gate.inputs,
-        }
-    }
-}
+use crate::engine::kernel::cpu::Step;
 
 pub(super) struct Steps {
     pub list: Vec<Step>,

@@ -8,15 +8,19 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use lifekit::report::Difference;
-use lifekit::{Caveat, CompareOptions, Comparison, Overlay, PictureFormat, compare};
+use lifekit::source::Item;
+use lifekit::store::OutputFile;
+use lifekit::{
+    Caveat, CompareOptions, Comparison, Error, Failure, Overlay, PictureFormat, compare,
+};
 
-use crate::args::target::picture_format_for;
-use crate::args::{EXAMPLES_FIRST, IdentifyArgs, SourceArgs, StillArgs};
-use crate::input::{Item, Sources};
-use crate::output::{Output, layers, records};
-use crate::process::message::{self, Failure, Usage};
+use crate::args::{
+    EXAMPLES_FIRST, IdentifyArgs, SourceArgs, StillArgs, picture_format_for, store_options,
+};
+use crate::input;
+use crate::output::{Output, layers, records, stdout};
+use crate::process::message::{self, Usage};
 use crate::process::progress;
 use crate::process::words::{findings, grouped, safe};
 
@@ -57,7 +61,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> ExitCode {
     args.identify.engine.enforce_memory();
-    diff(&args).unwrap_or_else(|error| message::conclude(&error, ExitCode::from(2)))
+    diff(&args).unwrap_or_else(|error| message::conclude(error, ExitCode::from(2)))
 }
 
 fn diff(args: &Args) -> anyhow::Result<ExitCode> {
@@ -66,8 +70,9 @@ fn diff(args: &Args) -> anyhow::Result<ExitCode> {
     }
     args.picture.check(args.output.is_some(), false)?;
     let picture = args.output.as_deref().map(picture_file).transpose()?;
-    let sources = Sources::new(&args.reading);
-    let (a, b) = (sources.one(Some(&args.a))?, sources.one(Some(&args.b))?);
+    let sources = args.reading.sources(&args.identify.engine);
+    let one = |source| input::one(&sources, Some(source), args.reading.pattern.as_deref(), "");
+    let (a, b) = (one(&args.a)?, one(&args.b)?);
 
     let mut options = CompareOptions::default();
     (options.same_phase, options.identify) = (args.exact, args.identify.options());
@@ -83,7 +88,7 @@ fn diff(args: &Args) -> anyhow::Result<ExitCode> {
         let drawn = draw(path, format, overlay.as_ref(), args, &a);
         drawn.map_err(|error| Failure::new(path.display(), error))?;
     }
-    let (mut out, overlay) = (Output::stdout(), overlay.as_ref());
+    let (mut out, overlay) = (stdout(), overlay.as_ref());
     let printed = if args.json {
         let remark = remark([&a, &b], &comparison);
         let record =
@@ -92,7 +97,7 @@ fn diff(args: &Args) -> anyhow::Result<ExitCode> {
     } else {
         write_text(&mut out, [&a, &b], &comparison, overlay)
     };
-    match printed.and_then(|()| out.finish()) {
+    match printed.and_then(|()| out.flush()) {
         // A reader that has seen enough does not change the verdict.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => {
@@ -104,7 +109,8 @@ fn diff(args: &Args) -> anyhow::Result<ExitCode> {
 
 fn picture_file(path: &Path) -> anyhow::Result<(&Path, PictureFormat)> {
     let format = picture_format_for(path).ok_or(Usage("-o needs a .png, .svg or .gif".into()))?;
-    Output::check(path).map_err(|error| Failure::new(path.display(), error))?;
+    OutputFile::check(path, &store_options())
+        .map_err(|error| Failure::new(path.display(), error))?;
     Ok((path, format))
 }
 
@@ -132,14 +138,15 @@ fn draw(
     overlay: Option<&Overlay>,
     args: &Args,
     a: &Item,
-) -> anyhow::Result<()> {
-    let cells = &overlay.context("there are too many cells to lay over each other")?.cells;
+) -> lifekit::Result<()> {
+    let too_many = || Error::Invalid("there are too many cells to lay over each other".into());
+    let cells = &overlay.ok_or_else(too_many)?.cells;
     let colours = overlay::LAYERS.iter().map(|layer| layer.colour).collect();
     layers::draw(
         (path, format),
         (cells, &a.pattern.rule, colours),
         &args.picture,
-        (&args.reading.read_options(), false),
+        &args.reading.store_options(&args.identify.engine),
         &a.label(),
     )
 }

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Context;
-use lifekit::{Cell, CellSet, Match, Needle, Pattern, Rule};
+use lifekit::store::StoreOptions;
+use lifekit::{Cell, CellSet, Error, Match, Needle, Pattern, Rule};
 
-use crate::args::target::picture_format_for;
-use crate::args::{OutputArgs, SourceArgs};
+use crate::args::{StillArgs, picture_format_for};
 use crate::output::{layers, thumbnail};
 use crate::process::message;
 
@@ -47,19 +46,14 @@ pub fn show(
 pub fn draw(
     path: &Path,
     cells: &Marked,
-    writing: &OutputArgs,
-    reading: &SourceArgs,
+    still: &StillArgs,
+    saving: &StoreOptions,
     label: &str,
-) -> anyhow::Result<()> {
-    let format = picture_format_for(path).context("it is no picture")?;
+) -> lifekit::Result<()> {
+    let format =
+        picture_format_for(path).ok_or_else(|| Error::Invalid("it is no picture".into()))?;
     let in_state =
         |cells: &CellSet, state| CellSet::from_cells(cells.cells()?.map(|it| Cell { state, ..it }));
     let both = in_state(&cells.all, 1)?.union(&in_state(&cells.matched, 2)?)?;
-    layers::draw(
-        (path, format),
-        (&both, &cells.rule, vec![GREY, RED]),
-        &writing.picture.still,
-        (&reading.read_options(), writing.force),
-        label,
-    )
+    layers::draw((path, format), (&both, &cells.rule, vec![GREY, RED]), still, saving, label)
 }

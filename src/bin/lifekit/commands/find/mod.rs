@@ -7,16 +7,16 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::anyhow;
 use lifekit::report::Place;
-use lifekit::{Match, Needle, Rect};
+use lifekit::source::{Item, Sources};
+use lifekit::store::{Destination, Unwritten};
+use lifekit::{Error, Failure, Match, Needle, Rect};
 
-use crate::args::target::picture_format_for;
-use crate::args::{EXAMPLES_FIRST, IdentifyArgs, OutputArgs, SourceArgs};
-use crate::input::{Item, Sources};
-use crate::output::{Destination, Output, Unwritten, records};
+use crate::args::{EXAMPLES_FIRST, IdentifyArgs, OutputArgs, SourceArgs, picture_format_for};
+use crate::input;
+use crate::output::{Output, records, stdout};
 use crate::process::interrupt;
-use crate::process::message::{self, Failure, Usage};
+use crate::process::message::{self, Usage};
 use crate::process::words::{counted, safe};
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> ExitCode {
     args.identify.engine.enforce_memory();
-    find(&args).unwrap_or_else(|error| message::conclude(&error, ExitCode::from(2)))
+    find(&args).unwrap_or_else(|error| message::conclude(error, ExitCode::from(2)))
 }
 
 impl Args {
@@ -89,31 +89,32 @@ impl Args {
 fn find(args: &Args) -> anyhow::Result<ExitCode> {
     args.check()?;
     // `-p` picks among the patterns to search.
-    let whole = args.reading.without_pick();
-    let (sources, others) = (Sources::new(&args.reading), Sources::new(&whole));
-    let sought = others.one(Some(&args.needle))?;
+    let (engine, mut whole) = (&args.identify.engine, args.reading.options(&args.identify.engine));
+    whole.pick = None;
+    let (sources, others) = (args.reading.sources(engine), Sources::new(whole));
+    let sought = input::one(&others, Some(&args.needle), None, "")?;
     let needle = needle_of(&sought, args)?;
     let replacing = args.replace.as_ref().map(|word| -> anyhow::Result<_> {
-        let (reading, output) = (args.reading.read_options(), args.output.as_deref());
-        let destination = Destination::new(output, &args.writing, reading)?;
+        let saving = args.reading.store_options(engine);
+        let destination = args.writing.destination(args.output.as_deref(), saving)?;
         destination.check(None)?;
-        Ok((others.one(Some(word))?, destination))
+        Ok((input::one(&others, Some(word), None, "")?, destination))
     });
     let mut search = Search {
         args,
         needle,
         replacing: replacing.transpose()?,
-        out: Output::stdout(),
+        out: stdout(),
         searched: 0,
         found: 0,
         unsuited: Vec::new(),
         has_failed: false,
     };
-    for item in sources.all(&args.sources) {
+    for item in sources.open_all(&args.sources) {
         match item.map_err(Unwritten::Skipped).and_then(|item| search.take(item)) {
             Err(Unwritten::Skipped(failure)) => {
-                search.out.show()?;
-                failure.report();
+                search.out.flush()?;
+                message::report(failure);
                 search.has_failed = true;
             }
             other => other?,
@@ -127,8 +128,9 @@ fn needle_of(sought: &Item, args: &Args) -> Result<Needle, Failure> {
         Needle::exact(&sought.pattern)
     } else {
         let can_run = sought.pattern.rule.check_runnable().is_ok();
-        let identity = can_run.then(|| sought.identify(&args.identify.options())).transpose()?;
-        Needle::new(&sought.pattern, identity.as_ref())
+        let identity =
+            can_run.then(|| input::identify(sought, &args.identify.options())).transpose()?;
+        Needle::with_options(&sought.pattern, identity.as_ref(), &args.identify.engine.options())
     };
     needle.map_err(|error| sought.failure(error))
 }
@@ -147,7 +149,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn take(&mut self, mut item: Item) -> Result<(), Unwritten> {
-        item.warn();
+        item.warn(message::warning);
         let mut matches = Vec::new();
         if self.needle.suits(&item.pattern.rule) {
             self.searched += 1;
@@ -174,13 +176,13 @@ impl Search<'_> {
     /// Prints the matches as they come, and gives them if anything more is to be done with them.
     fn list(&mut self, item: &Item) -> Result<Vec<Match>, Unwritten> {
         let Search { args, needle, out, .. } = self;
-        let skipped = |error: anyhow::Error| Unwritten::Skipped(item.failure(error));
+        let skipped = |error: Error| Unwritten::Skipped(item.failure(error));
         let fatal = |error: io::Error| Unwritten::Fatal(Failure::new("standard output", error));
         let must_keep = args.output.is_some() || args.replace.is_some();
         let shows = !args.json && args.replace.is_none() && io::stdout().is_terminal();
         let (label, mut matches) = (item.label(), Vec::new());
-        for found in needle.matches(&item.pattern).map_err(|error| skipped(error.into()))? {
-            let found = found.map_err(|error| skipped(error.into()))?;
+        for found in needle.matches(&item.pattern).map_err(skipped)? {
+            let found = found.map_err(skipped)?;
             self.found += 1;
             if args.json {
                 records::write_json(out, &Place::new(&item.source, item.index, &found))
@@ -192,18 +194,20 @@ impl Search<'_> {
             if matches.len() < MOST_MATCHES && (must_keep || shows) {
                 matches.push(found);
             } else if must_keep {
-                return Err(skipped(anyhow!("it has more than 2^24 matches")));
+                return Err(skipped(Error::Invalid("it has more than 2^24 matches".into())));
             }
         }
-        let marked = || {
-            marking::marked(needle, &item.pattern, &matches).map_err(|error| skipped(error.into()))
-        };
+        let marked = || marking::marked(needle, &item.pattern, &matches).map_err(skipped);
         if let Some(path) = args.output.as_ref().filter(|_| args.replace.is_none()) {
             if self.searched > 1 {
-                let error = anyhow!("a picture shows only the first pattern; -p picks another");
-                return Err(Unwritten::Fatal(item.failure(error)));
+                let reason =
+                    String::from("a picture shows only the first pattern; -p picks another");
+                return Err(Unwritten::Fatal(Failure::because(label, reason)));
             }
-            let drawn = marking::draw(path, &marked()?, &args.writing, &args.reading, &label);
+            let mut saving = args.reading.store_options(&args.identify.engine);
+            saving.force = args.writing.force;
+            let drawn =
+                marking::draw(path, &marked()?, &args.writing.picture.still, &saving, &label);
             drawn.map_err(|error| Unwritten::Skipped(Failure::new(path.display(), error)))?;
         } else if shows
             && !matches.is_empty()
@@ -211,19 +215,19 @@ impl Search<'_> {
         {
             marking::show(out, &cells, matches.len()).map_err(fatal)?;
         }
-        out.show().map_err(fatal)?;
+        out.flush().map_err(fatal)?;
         Ok(matches)
     }
 
-    fn finish(self, sought: &Item) -> anyhow::Result<ExitCode> {
-        self.out.finish()?;
+    fn finish(mut self, sought: &Item) -> anyhow::Result<ExitCode> {
+        self.out.flush()?;
         let own = &sought.pattern.rule;
         match self.unsuited.first() {
             Some((label, rule)) if self.searched == 0 => {
-                let error = anyhow!(
+                let reason = format!(
                     "it is under {rule}, but the needle is under {own}; --rule reads both under one"
                 );
-                return Err(Failure::new(label, error).into());
+                return Err(Failure::because(label, reason).into());
             }
             Some((label, rule)) => {
                 let count = counted(self.unsuited.len() as u128, "pattern");

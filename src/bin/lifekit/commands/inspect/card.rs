@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use lifekit::{
-    Growth, Identity, Kind, Names, Object, Pattern, Peak, RuleRange, Statistics, Synthesis,
-};
+use lifekit::{Growth, Identity, Kind, Names, Object, Peak, RuleRange, Statistics, Synthesis};
 
 use super::entry::Entry;
 use crate::output::{table, thumbnail};
@@ -50,7 +48,7 @@ pub fn write(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
     figures.add("rewindable", entry.synthesis.as_ref().map(rewindable));
     if let Some(identity) = entry.identity {
         figures.add("known as", entry.known_as().filter(|&known| known != name));
-        add_findings(&mut figures, &item.pattern, identity, entry.names);
+        add_findings(&mut figures, entry, identity);
     }
     let verdict = |faults: &Vec<_>| if faults.is_empty() { "all hold" } else { "do not all hold" };
     figures.add("claims", entry.false_claims.as_ref().map(verdict));
@@ -82,14 +80,15 @@ fn add_pattern(figures: &mut Figures, entry: &Entry) {
     figures.add("cells", place);
 }
 
-fn add_findings(figures: &mut Figures, pattern: &Pattern, identity: &Identity, names: &Names) {
+fn add_findings(figures: &mut Figures, entry: &Entry, identity: &Identity) {
+    let names = entry.names;
     let code = identity.apgcode().map(|code| table::clipped(code.to_owned(), LONGEST_APGCODE));
     figures.add("apgcode", code);
     let displacement = identity.displacement.filter(|&shift| shift != (0, 0));
     figures.add("moves", displacement.map(|(dx, dy)| format!("({dx}, {dy}) a period")));
     let until = identity.settles_at.unwrap_or(identity.searched);
     if until >= SHORTEST_HISTORY {
-        figures.add("history", history(pattern, identity, until));
+        figures.add("history", history(entry, identity, until));
     }
     if let Some(statistics) = &identity.statistics {
         add_statistics(figures, statistics, identity.kind);
@@ -179,7 +178,7 @@ fn census(objects: &[(Object, u64)], names: &Names) -> Vec<String> {
 }
 
 /// The population from the start until a generation, from those that the search looked at.
-fn history(pattern: &Pattern, identity: &Identity, until: u64) -> Option<String> {
+fn history(entry: &Entry, identity: &Identity, until: u64) -> Option<String> {
     let samples = &identity.populations;
     let at = |time: u64| {
         let after = samples.partition_point(|sample| sample.0 <= time);
@@ -187,7 +186,7 @@ fn history(pattern: &Pattern, identity: &Identity, until: u64) -> Option<String>
         let share = (time - from.0) as f64 / (to.0 - from.0).max(1) as f64;
         (from.1 as f64 + share.min(1.0) * (to.1 as f64 - from.1 as f64)) as u128
     };
-    let peak = match identity.peak(pattern)? {
+    let peak = match identity.peak_with(&entry.item.pattern, entry.engine)? {
         Peak { cells, time: Some(time), .. } => {
             format!("peak {} at generation {}", grouped(cells), grouped(time))
         }

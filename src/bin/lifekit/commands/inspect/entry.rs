@@ -1,9 +1,9 @@
 //! What is known of one pattern, and what the ways to print it have in common.
 
 use lifekit::report::{Findings, Recipe};
-use lifekit::{FalseClaim, Identity, Names, Synthesis};
+use lifekit::source::Item;
+use lifekit::{EngineOptions, FalseClaim, Identity, Names, Synthesis};
 
-use crate::input::Item;
 use crate::output::Output;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +20,7 @@ pub struct Entry<'a> {
     /// `None` unless it makes claims and they were checked.
     pub false_claims: Option<Vec<FalseClaim>>,
     pub names: &'a Names<'a>,
+    pub engine: &'a EngineOptions,
 }
 
 impl Entry<'_> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::entry::{Entry, Report};
 use crate::output::Output;
 use crate::output::records::{Both, write_csv, write_json};
-use crate::process::message::Failure;
+use lifekit::Failure;
 
 pub struct JsonLines {
     pub rle: bool,

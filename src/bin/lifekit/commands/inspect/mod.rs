@@ -9,19 +9,19 @@ mod synthesis;
 mod total;
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::anyhow;
 use lifekit::report::{RecordKind, Selection};
-use lifekit::{Claims, FalseClaim, IdentifyOptions, Identity, Kind, Names, Synthesis};
+use lifekit::source::{Item, Items, Sources};
+use lifekit::{Claims, Failure, FalseClaim, IdentifyOptions, Identity, Kind, Names, Synthesis};
 
 use crate::args::{EXAMPLES_FIRST, EngineArgs, SelectionArgs, SourceArgs, quantity};
-use crate::input::{self, Event, Item, Items, Sources};
-use crate::output::{Output, records};
+use crate::input::{self, Event};
+use crate::output::{Output, records, stdout};
 use crate::process::interrupt;
-use crate::process::message::{self, Failure, Usage};
+use crate::process::message::{self, Usage};
 use duplicates::DuplicateList;
 use entry::{Entry, Report, Style};
 use lines::{CsvLines, JsonLines};
@@ -87,10 +87,14 @@ impl Args {
     fn identify_options(&self) -> IdentifyOptions {
         let mut options = IdentifyOptions::default();
         (options.max_generations, options.engine) = (self.max_generations, self.engine.options());
-        // Guns and the like would only be slowed by the quick way, so it is kept for soups.
-        let needs_more = self.verify || self.selection.criteria().needs_identity();
-        options.census_only = self.total && !needs_more && self.sources.iter().any(is_soup);
         options
+    }
+
+    /// Whether the census is all that is wanted. Guns and the like would only be slowed by the quick
+    /// way to it, so that is kept for soups.
+    fn is_census(&self) -> bool {
+        let needs_more = self.verify || self.selection.criteria().needs_identity();
+        self.total && !needs_more && self.sources.iter().any(is_soup)
     }
 
     /// Whether any flag calls for running the patterns.
@@ -155,26 +159,27 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     if args.reading.count.is_some() && !args.sources.iter().any(is_soup) {
         return Err(Usage("--count needs a source such as soup:16x16".into()).into());
     }
-    let (sources, identifies) = (Sources::new(&args.reading), args.identifies());
+    let (sources, identifies) = (args.reading.sources(&args.engine), args.identifies());
     let named = if identifies { sources.named_patterns()? } else { Vec::new() };
-    let names = Names::new(&named);
+    let names = Names::with_options(&named, &args.engine.options());
     let mut inspection = Inspection {
         args: &args,
         names: &names,
         selection: Selection::new(args.selection.criteria(), &names, args.engine.options())?,
         report: args.report(),
-        out: Output::stdout(),
+        out: stdout(),
         is_batch: args.is_collection(),
         has_claims: false,
         has_failed: false,
     };
     let open = || match args.is_catalogue() {
         true => catalogue(&sources),
-        false => sources.all(&args.sources),
+        false => sources.open_all(&args.sources),
     };
     let outcome = input::identify_all(
         open,
         &args.identify_options(),
+        args.is_census(),
         |_| identifies,
         |event| inspection.take(event),
     );
@@ -193,9 +198,12 @@ fn stdin_has_content() -> bool {
     !stdin.is_terminal() && stdin.fill_buf().is_ok_and(|bytes| !bytes.is_empty())
 }
 
-fn catalogue(sources: &Sources) -> Items<'_> {
+fn catalogue(sources: &Sources) -> Items {
     match sources.known() {
-        Ok(items) => Box::new(items.into_iter().map(|item| sources.under_rule(item.named()))),
+        Ok(items) => {
+            let rule = sources.rule().cloned();
+            Box::new(items.into_iter().map(move |item| item.named().under(rule.as_ref())))
+        }
         Err(failure) => Box::new(std::iter::once(Err(failure))),
     }
 }
@@ -217,28 +225,32 @@ impl Inspection<'_> {
         match event {
             Event::Read(item, identity) => self.add(&item, identity.as_deref()),
             Event::Failed(failure) => self.fail(failure),
-            Event::Tick => Ok(self.out.show()?),
+            Event::Tick => Ok(self.out.flush()?),
         }
     }
 
     fn add(&mut self, item: &Item, identity: Option<&Identity>) -> anyhow::Result<()> {
         self.is_batch |= item.index.is_some() && self.args.reading.pattern.is_none();
-        item.warn();
+        item.warn(message::warning);
         let false_claims = identity.and_then(|identity| self.verify(item, identity));
-        let synthesis = item.is_kept_by(&mut self.selection, identity).and_then(|is_kept| {
-            let check = || Synthesis::of(&item.pattern, &self.args.engine.options());
-            is_kept.then(|| self.args.checks_synthesis().then(check).transpose()).transpose()
-        });
-        let entry = match synthesis {
-            Ok(Some(synthesis)) => {
-                Entry { item, identity, synthesis, false_claims, names: self.names }
+        match item.is_kept_by(&mut self.selection, identity) {
+            Ok(true) => {}
+            Ok(false) => return Ok(()),
+            Err(error) => return self.fail(item.failure(error)),
+        }
+        let engine = &self.args.engine.options();
+        let synthesis = self.args.checks_synthesis().then(|| Synthesis::of(&item.pattern, engine));
+        let entry = match synthesis.transpose() {
+            Ok(synthesis) => {
+                Entry { item, identity, synthesis, false_claims, names: self.names, engine }
             }
-            Ok(None) => return Ok(()),
             Err(error) => return self.fail(item.failure(error)),
         };
-        match self.report.add(&mut self.out, &entry) {
-            Err(error) if error.is::<lifekit::Error>() => self.fail(item.failure(error)),
-            result => result,
+        let added = self.report.add(&mut self.out, &entry);
+        match added.map_err(anyhow::Error::downcast::<lifekit::Error>) {
+            Ok(()) => Ok(()),
+            Err(Ok(error)) => self.fail(item.failure(error)),
+            Err(Err(other)) => Err(other),
         }
     }
 
@@ -254,10 +266,12 @@ impl Inspection<'_> {
         let source = if item.source == item.name() { &item.source } else { &source };
         if identity.kind == Kind::Unknown && !false_claims.is_empty() {
             let advice = "--max-generations looks further";
-            let error = anyhow!("its claims cannot be confirmed, as it is {identity}; {advice}");
-            Failure::new(source, error).report();
+            let reason = format!("its claims cannot be confirmed, as it is {identity}; {advice}");
+            message::report(Failure::because(source, reason));
         } else {
-            false_claims.iter().for_each(|claim| Failure::new(source, anyhow!("{claim}")).report());
+            for claim in &false_claims {
+                message::report(Failure::because(source, claim.to_string()));
+            }
         }
         Some(false_claims)
     }
@@ -267,8 +281,8 @@ impl Inspection<'_> {
         if self.args.json && self.is_batch {
             records::write_json(&mut self.out, &lines::Failed::new(&failure))?;
         }
-        self.out.show()?;
-        failure.report();
+        self.out.flush()?;
+        message::report(failure);
         Ok(())
     }
 
@@ -277,7 +291,7 @@ impl Inspection<'_> {
         if self.is_batch || !self.has_failed {
             self.report.finish(&mut self.out, self.names)?;
         }
-        self.out.finish()?;
+        self.out.flush()?;
         if self.args.verify && !self.has_claims && !self.has_failed {
             message::note("there were no claims to verify");
         }

@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::num::NonZeroU64;
 use std::time::Instant;
 
-use lifekit::{Error, Pattern, Rect, Schedule, Universe};
+use lifekit::{Pattern, Rect, Schedule, Universe};
 
-use crate::output::Output;
-use crate::process::interrupt;
+use crate::output::stdout;
 use crate::process::progress::Progress;
 use crate::process::words::grouped;
 
@@ -75,9 +74,8 @@ impl Log {
                 let rate = grouped((done / elapsed.as_secs_f64()) as u128);
                 format!("gen {generation}  pop {population}  {rate} gen/s")
             });
-            interrupt::flow()
         };
-        let (mut out, mut last_shown) = (Output::stdout(), Instant::now());
+        let (mut out, mut last_shown) = (stdout(), Instant::now());
         if self.rows.is_some() {
             self.failure = writeln!(out, "generation,population,width,height").err();
         }
@@ -87,7 +85,11 @@ impl Log {
         loop {
             let times = stops.iter_mut().filter_map(|times| times.peek().copied());
             let time = times.chain(self.earlier_at).min().unwrap_or(end);
-            universe.advance_with(time - (universe.generation() - start), report)?;
+            while let left @ 1.. = time - (universe.generation() - start) {
+                if universe.advance_slice(left)? < left {
+                    report(universe);
+                }
+            }
             let [is_row, is_point, is_frame] =
                 stops.each_mut().map(|times| times.next_if_eq(&time).is_some());
             if is_row && self.failure.is_none() {
@@ -110,10 +112,8 @@ impl Log {
             }
             if last_shown.elapsed().as_millis() >= 100 {
                 last_shown = Instant::now();
-                self.failure = self.failure.take().or_else(|| out.show().err());
-                if report(universe).is_break() {
-                    return Err(Error::Cancelled);
-                }
+                self.failure = self.failure.take().or_else(|| out.flush().err());
+                report(universe);
             }
         }
     }

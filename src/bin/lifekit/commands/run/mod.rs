@@ -9,16 +9,19 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use lifekit::source::Item;
+use lifekit::store::{Destination, OutputFile, StoreOptions, Target, Time, is_folder};
 use lifekit::{
-    CellSet, Colouring, Film, FilmOptions, Format, Pattern, Picture, PictureFormat, Rect, Schedule,
-    Universe, write_plot,
+    CellSet, Failure, Film, FilmOptions, Format, Pattern, PictureFormat, Rect, Schedule, Universe,
+    write_plot,
 };
 
-use crate::args::target::picture_format_for;
-use crate::args::{EXAMPLES_FIRST, IdentifyArgs, OutputArgs, SourceArgs, Target, quantity};
-use crate::input::{Item, Sources, padded};
-use crate::output::{Destination, Output, Overwrite, Time, records, thumbnail};
-use crate::process::message::{self, Failure, Usage};
+use crate::args::{
+    EXAMPLES_FIRST, IdentifyArgs, OutputArgs, SourceArgs, picture_format_for, quantity,
+};
+use crate::input;
+use crate::output::{records, stdout, thumbnail};
+use crate::process::message::{self, Usage};
 use crate::process::words::{grouped, safe};
 use crate::process::{interrupt, progress};
 use log::Log;
@@ -103,8 +106,10 @@ impl Args {
         }
         let wanted =
             self.output.is_some() || to_stdout || !prints_figures && !io::stdout().is_terminal();
-        let open =
-            || Destination::new(self.output.as_deref(), &self.writing, self.reading.read_options());
+        let mut saving = self.store_options();
+        // The files of a series all show the same box.
+        saving.write.frame = self.every.is_some() && self.output.as_deref().is_some_and(is_folder);
+        let open = || self.writing.destination(self.output.as_deref(), saving);
         let destination = wanted.then(open).transpose()?;
         self.writing
             .picture
@@ -127,6 +132,12 @@ impl Args {
         }
     }
 
+    fn store_options(&self) -> StoreOptions {
+        let mut options = self.reading.store_options(&self.identify.engine);
+        options.force = self.writing.force;
+        options
+    }
+
     fn film_options(&self) -> FilmOptions {
         self.writing.picture.film_options(self.reading.limits(), self.identify.engine.options())
     }
@@ -135,7 +146,9 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.identify.engine.enforce_memory();
     let destination = args.destination()?;
-    let mut item = Sources::new(&args.reading).one(args.source.as_deref())?;
+    let sources = args.reading.sources(&args.identify.engine);
+    let mut item =
+        input::one(&sources, args.source.as_deref(), args.reading.pattern.as_deref(), "")?;
     if let backward @ 1.. = args.generations.backward {
         if args.every.is_some() || args.plot.is_some() {
             return Err(Usage("--every and --plot need a run forward".into()).into());
@@ -156,14 +169,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         destination.check((!is_many).then_some(&item))?;
     }
     if let Some((path, _)) = &args.plot {
-        Output::check(path).map_err(|error| Failure::new(path.display(), error))?;
+        OutputFile::check(path, &args.store_options())
+            .map_err(|error| Failure::new(path.display(), error))?;
     }
     // The universe has the cells now, and they may be many.
     item.pattern.cells = CellSet::default();
     interrupt::catch();
     let mut log = Log::new(args.generations.forward, args.every, args.plot.is_some(), schedule);
-    if args.film_options().picture.colouring != Colouring::State {
-        log.keep_earlier(Picture::MEMORY);
+    if let memory @ 1.. = args.film_options().picture.colouring.memory() {
+        log.keep_earlier(memory);
     }
     let outcome = log.follow(&mut universe, destination.is_some() || args.plot.is_some());
     let interrupted = interrupt::take();
@@ -191,7 +205,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Ok(status);
     }
 
-    let mut out = Output::stdout();
+    let mut out = stdout();
     let shows_summary = destination.is_none() && args.every.is_none();
     match (destination, series) {
         (Some(destination), Some((schedule, start))) => {
@@ -210,7 +224,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else if shows_summary {
         write_card(&mut out, &item)?;
     }
-    out.finish()?;
+    out.flush()?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -222,10 +236,10 @@ fn write(
     destination: &mut Destination,
 ) -> anyhow::Result<()> {
     if destination.target() == Target::Text(Format::Apgcode) {
-        let identity = item.identify(&args.identify.options())?;
-        item.claim_apgcode(&identity)?;
+        let identity = input::identify(item, &args.identify.options())?;
+        input::claim_apgcode(item, &identity)?;
     }
-    Ok(destination.write_with(item, Time::Since(earlier, &args.identify.engine.options()))?)
+    Ok(destination.write_with(item, Time::Since(earlier))?)
 }
 
 fn save(
@@ -235,7 +249,7 @@ fn save(
     mut destination: Destination,
 ) -> anyhow::Result<()> {
     write(args, item, earlier, &mut destination)?;
-    Ok(destination.finish()?)
+    Ok(destination.finish().map(drop)?)
 }
 
 /// Runs the pattern again, now that the box of all its generations is known.
@@ -251,11 +265,10 @@ fn save_series(
     if !destination.is_folder() || args.every.is_none() {
         let film = Film::of_run(&start.pattern, schedule, area, &options, progress::of_frames());
         let film = film.map_err(|error| start.failure(error))?;
-        destination.write_with(&start, Time::Film(&film))?;
-        return Ok(destination.finish()?);
+        destination.write_with(&start, Time::Film(&film, &mut progress::of_frames()))?;
+        return Ok(destination.finish().map(drop)?);
     }
-    destination.keep_frames();
-    let stem = start.stem.clone().filter(|_| start.index.is_none()).unwrap_or_else(|| start.name());
+    let memory = options.picture.colouring.memory();
     let last = start.pattern.generation + args.generations.forward;
     let patterns =
         schedule.replay(&start.pattern, &options.engine, Universe::pattern, progress::of_frames());
@@ -263,30 +276,23 @@ fn save_series(
     for pattern in patterns.map_err(|error| start.failure(error))? {
         let mut pattern = pattern.map_err(|error| start.failure(error))?;
         pattern.frame = Rect::around([area, start.pattern.frame]);
-        while earlier
-            .get(1)
-            .is_some_and(|next| pattern.generation - next.generation >= Picture::MEMORY)
-        {
+        while earlier.get(1).is_some_and(|next| pattern.generation - next.generation >= memory) {
             earlier.pop_front();
         }
-        earlier.extend((options.picture.colouring != Colouring::State).then(|| pattern.clone()));
-        let stem = Some(format!("{stem}-{}", padded(pattern.generation, last)));
-        let mut item =
-            Item { pattern, stem, numbered_stem: None, index: None, path: None, ..start.clone() };
+        earlier.extend((memory > 0).then(|| pattern.clone()));
+        let mut item = start.generation(pattern, last);
         write(args, &mut item, &earlier[0], &mut destination)?;
     }
-    Ok(destination.finish()?)
+    Ok(destination.finish().map(drop)?)
 }
 
 fn save_plot(args: &Args, item: &Item, log: &Log) -> Result<(), Failure> {
     let Some((path, format)) = &args.plot else { return Ok(()) };
     let theme = args.film_options().picture.theme;
     let write = || {
-        let reading = args.reading.read_options();
-        let mut output =
-            Output::create(path, Overwrite::unless_forced(args.writing.force, &reading))?;
+        let mut output = OutputFile::create(path, &args.store_options())?;
         write_plot(&mut output, *format, &safe(&item.name()), &log.populations, theme)?;
-        anyhow::Ok(output.finish()?)
+        output.finish()
     };
     write().map_err(|error| Failure::new(path.display(), error))
 }
@@ -300,7 +306,11 @@ fn save_what_was_reached(
     let stopped = format!("interrupted at generation {}", grouped(item.pattern.generation));
     match args.output.as_deref().filter(|path| *path != Path::new("-")).zip(destination) {
         None => message::note(stopped),
-        Some((path, destination)) if destination.replaces_a_source(item) => {
+        Some((path, destination))
+            if destination
+                .file_for(item)
+                .is_some_and(|file| args.store_options().sources.contains(&file)) =>
+        {
             message::note(format!(
                 "{stopped}; {} is the input, so it stays as it was",
                 path.display()

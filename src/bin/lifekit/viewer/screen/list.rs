@@ -19,7 +19,7 @@ const NARROWEST_PREVIEW: usize = 12;
 const CAPTION_ROWS: usize = 4;
 
 pub fn draw(viewer: &Viewer, picker: &Picker, frame: &mut Frame) {
-    let (columns, rows, look) = (viewer.window.0, viewer.list_rows(), viewer.look);
+    let (columns, rows, look) = (viewer.display.window.0, viewer.list_rows(), viewer.display.look);
     let width = Some(NAMES_WIDTH.min(columns / 2)).filter(|&width| width >= NARROWEST_PREVIEW);
     let width = width.unwrap_or(columns);
     for row in 1..=rows {
@@ -67,7 +67,7 @@ fn draw_preview(viewer: &Viewer, entry: &Entry, frame: &mut Frame, corner: Size,
     let picture_rows = size.1 - caption_rows;
     let bounds = pattern.cells.bounds().unwrap_or_default();
     let (pixels, is_hexagonal) =
-        (viewer.style.pixels((size.0, picture_rows)), pattern.rule.is_hexagonal());
+        (viewer.display.style.pixels((size.0, picture_rows)), pattern.rule.is_hexagonal());
     let mut camera = Camera { size: pixels, is_hexagonal, ..Camera::default() };
     camera.fit(bounds);
     if (Camera { zoom: -2, ..camera }).shows_all(bounds) {
@@ -75,7 +75,13 @@ fn draw_preview(viewer: &Viewer, entry: &Entry, frame: &mut Frame, corner: Size,
     }
     let photo = camera.shoot(|raster| pattern.cells.draw(raster));
     let canvas = Canvas::new(camera, &photo, &pattern.rule);
-    viewer.style.draw(&canvas, (&pattern.rule, Colouring::State), viewer.look, frame, corner);
+    viewer.display.style.draw(
+        &canvas,
+        (&pattern.rule, Colouring::State),
+        viewer.display.look,
+        frame,
+        corner,
+    );
 
     let metadata = &pattern.metadata;
     let facts = [
@@ -99,6 +105,6 @@ fn draw_preview(viewer: &Viewer, entry: &Entry, frame: &mut Frame, corner: Size,
             wrapped(&text, size.0 - 1).into_iter().map(move |line| (line, role))
         });
     for (row, (line, role)) in (corner.1 + picture_rows..).zip(lines.take(caption_rows)) {
-        frame.print((corner.0, row), &line, viewer.look.pen(role));
+        frame.print((corner.0, row), &line, viewer.display.look.pen(role));
     }
 }

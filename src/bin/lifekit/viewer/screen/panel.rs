@@ -8,7 +8,7 @@ use super::text::wrapped;
 use crate::process::words::grouped;
 use crate::viewer::findings::Findings;
 use crate::viewer::state::Viewer;
-use crate::viewer::world::Scene;
+use crate::viewer::world::Snapshot;
 
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// The rows that are kept for the notes, if there are any, when the census is long.
@@ -16,34 +16,36 @@ const NOTE_ROWS: usize = 5;
 
 type Line = (String, Role);
 
-pub fn draw(viewer: &Viewer, scene: &Scene, frame: &mut Frame) {
+pub fn draw(viewer: &Viewer, snapshot: &Snapshot, frame: &mut Frame) {
     let Some(width) = viewer.panel_width().checked_sub(2) else { return };
-    let (left, rows) = (viewer.window.0 - viewer.panel_width(), viewer.window.1 - 1);
+    let (left, rows) =
+        (viewer.display.window.0 - viewer.panel_width(), viewer.display.window.1 - 1);
     let paragraph = |text: &str, role| wrapped(text, width).into_iter().map(move |it| (it, role));
     let gap = || (String::new(), Role::Text);
 
     let mut lines: Vec<Line> =
-        paragraph(scene.name.as_deref().unwrap_or("Untitled"), Role::Key).take(2).collect();
-    lines.extend(match &viewer.findings {
+        paragraph(snapshot.name.as_deref().unwrap_or("Untitled"), Role::Key).take(2).collect();
+    lines.extend(match &viewer.knowledge.findings {
         Some(findings) => paragraph(&findings.verdict, Role::Text),
         None => paragraph("finding out what it is…", Role::Faint),
     });
     lines.push(gap());
-    lines.extend(graph(&viewer.populations, width, (rows / 6).clamp(1, 6)));
+    lines.extend(graph(&viewer.knowledge.populations, width, (rows / 6).clamp(1, 6)));
     let notes: Vec<Line> =
-        scene.notes.iter().flat_map(|note| paragraph(note, Role::Faint)).take(rows).collect();
+        snapshot.notes.iter().flat_map(|note| paragraph(note, Role::Faint)).take(rows).collect();
     let kept = if notes.is_empty() { 0 } else { 1 + notes.len().min(NOTE_ROWS) };
     let room = rows.saturating_sub(lines.len() + 1 + kept);
-    for part in [viewer.findings.iter().flat_map(|it| census(it, room)).collect(), notes] {
+    for part in [viewer.knowledge.findings.iter().flat_map(|it| census(it, room)).collect(), notes]
+    {
         lines.extend((!part.is_empty()).then(gap).into_iter().chain(part));
     }
     if lines.len() > rows {
         lines[rows - 1].0 += " …";
     }
     for row in 0..rows {
-        frame.fill((left, row), width + 2, viewer.look.pen(Role::Text));
+        frame.fill((left, row), width + 2, viewer.display.look.pen(Role::Text));
         if let Some((text, role)) = lines.get(row) {
-            frame.print((left + 1, row), &shortened(text, width), viewer.look.pen(*role));
+            frame.print((left + 1, row), &shortened(text, width), viewer.display.look.pen(*role));
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::process::words::grouped;
 use crate::viewer::camera::Scale;
 use crate::viewer::state::{Dialog, Editor, Mode, Tool, Viewer};
 use crate::viewer::style::Look;
-use crate::viewer::world::Scene;
+use crate::viewer::world::Snapshot;
 
 const GAP: &str = "  ";
 /// To make room, a name is shortened to as few as this many columns before parts are dropped.
@@ -26,23 +26,24 @@ enum Part {
 }
 
 pub fn draw(viewer: &Viewer, live: bool, frame: &mut Frame) {
-    let Some(scene) = &viewer.scene else {
-        return draw_bar(frame, "loading…", &[], viewer.look);
+    let Some(snapshot) = &viewer.snapshot else {
+        return draw_bar(frame, "loading…", &[], viewer.display.look);
     };
-    let mut parts = parts(viewer, scene);
+    let mut parts = parts(viewer, snapshot);
     if !live {
         parts.retain(|(part, _)| !matches!(part, Part::Mode | Part::Speed | Part::Cursor));
     }
     parts.retain(|(part, _)| !live || *part != Part::Zoom || viewer.camera.zoom != 0);
     let hints = if live { hints(viewer) } else { Vec::new() };
     // The second shortest hint keeps its room in a window of the usual width, and the shortest in most.
-    let kept = match viewer.window.0 {
+    let kept = match viewer.display.window.0 {
         76.. => hints.iter().nth_back(1),
         40.. => hints.last(),
         _ => None,
     };
-    let room = viewer.window.0.saturating_sub(kept.map_or(1, |it| width_of(it) + GAP.len() + 2));
-    draw_bar(frame, &fitted(parts, room), &hints, viewer.look);
+    let room =
+        viewer.display.window.0.saturating_sub(kept.map_or(1, |it| width_of(it) + GAP.len() + 2));
+    draw_bar(frame, &fitted(parts, room), &hints, viewer.display.look);
 }
 
 /// The keys that are of most use now, in fewer and fewer words.
@@ -55,10 +56,10 @@ fn hints(viewer: &Viewer) -> Vec<&'static str> {
         (_, Mode::Paused) => &["space runs  n steps  q quits  ? keys", "q quits  ? keys"],
         (_, Mode::Editing(editor)) => match editor.tool {
             Tool::Pencil => &["space draws  enter runs  ? keys", "space draws  ? keys"],
-            Tool::Selection(_) => {
+            Tool::Selection { .. } => {
                 &["x cut  y copy  m move  / find  ? keys", "x cut  y copy  ? keys"]
             }
-            Tool::Stamp { .. } => {
+            Tool::Stamp(_) => {
                 &["r turn  f flip  n phase  space stamp  ? keys", "space stamps  ? keys"]
             }
         },
@@ -76,35 +77,37 @@ pub fn draw_bar(frame: &mut Frame, text: &str, hints: &[&str], look: Look) {
     }
 }
 
-fn parts(viewer: &Viewer, scene: &Scene) -> Vec<(Part, String)> {
-    let name = scene.name.as_deref().unwrap_or("Untitled");
-    let stride = match viewer.stride {
+fn parts(viewer: &Viewer, snapshot: &Snapshot) -> Vec<(Part, String)> {
+    let name = snapshot.name.as_deref().unwrap_or("Untitled");
+    let stride = match viewer.speed.stride {
         1 => String::new(),
-        ..=8192 => format!(" ×{}", viewer.stride),
-        _ => format!(" ×2^{}", viewer.stride.ilog2()),
+        ..=8192 => format!(" ×{}", viewer.speed.stride),
+        _ => format!(" ×2^{}", viewer.speed.stride.ilog2()),
     };
     let mode = match &viewer.mode {
         Mode::Running => "running",
-        Mode::Paused if scene.busy => "working",
+        Mode::Paused if snapshot.busy => "working",
         Mode::Paused => "paused",
         Mode::Editing(Editor { tool: Tool::Pencil, .. }) => "editing",
-        Mode::Editing(Editor { tool: Tool::Selection(_), .. }) => "selecting",
-        Mode::Editing(Editor { tool: Tool::Stamp { lifted_from: None, .. }, .. }) => "stamping",
+        Mode::Editing(Editor { tool: Tool::Selection { .. }, .. }) => "selecting",
+        Mode::Editing(Editor { tool: Tool::Stamp(stamp), .. }) if stamp.lifted_from.is_none() => {
+            "stamping"
+        }
         Mode::Editing(_) => "moving",
     };
     let mut parts = vec![
-        (Part::Name, format!("{}{name}", if scene.unsaved { "*" } else { "" })),
-        (Part::Generation, format!("gen {}", grouped(scene.generation))),
-        (Part::Population, format!("pop {}", grouped(scene.population))),
-        (Part::Rule, shortened(scene.rule.as_str(), 32)),
-        (Part::Speed, format!("{} fps{stride}", viewer.fps)),
+        (Part::Name, format!("{}{name}", if snapshot.unsaved { "*" } else { "" })),
+        (Part::Generation, format!("gen {}", grouped(snapshot.generation))),
+        (Part::Population, format!("pop {}", grouped(snapshot.population))),
+        (Part::Rule, shortened(snapshot.rule.as_str(), 32)),
+        (Part::Speed, format!("{} fps{stride}", viewer.speed.fps)),
         (Part::Zoom, format!("zoom {}", Scale(viewer.camera.zoom))),
         (Part::Mode, format!("{mode}{}", if viewer.camera.follows { ", following" } else { "" })),
     ];
     if let Some(editor) = viewer.editor() {
         let detail = match (editor.selection(), editor.state) {
             (Some(area), _) => format!(" {}×{}", area.width, area.height),
-            (None, state) => match scene.rule.name_of(state) {
+            (None, state) => match snapshot.rule.name_of(state) {
                 Some(name) => format!(" state {state}: {}", shortened(name, 24)),
                 None if state == 1 => String::new(),
                 None => format!(" state {state}"),

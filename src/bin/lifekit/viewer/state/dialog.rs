@@ -1,6 +1,4 @@
-//! Questions: which pattern, what file name, and whether something may be lost.
-
-use std::path::PathBuf;
+//! What takes the keys for a while: the help, a list, the prompt, or a question.
 
 use lifekit::Catalog;
 
@@ -9,25 +7,48 @@ use super::keys::{DOWN, Key, RIGHT};
 use super::{Ending, Picker, PickerAction, Prompt, Viewer};
 use crate::process::words::grouped;
 use crate::viewer::entry::Entry;
-use crate::viewer::world::{Change, Saving};
+use crate::viewer::jobs::StampJob;
+use crate::viewer::world::Saving;
 
 pub enum Dialog {
+    /// A page of the keys, perhaps opened from a list.
+    Help {
+        page: usize,
+        over: Option<Picker>,
+    },
     Picker(Picker),
     Prompt(Prompt),
-    Overwrite(Saving),
+    /// Whether to overwrite a file, with what is to be done after saving.
+    Overwrite(Saving, Option<Intent>),
     Unsaved(Intent),
 }
 
 /// Something that loses the edits.
+#[derive(Clone)]
 pub enum Intent {
     Quit,
     Open(Box<Entry>),
 }
 
+/// The patterns that lists offer.
+pub(super) struct Shelf {
+    user_patterns: Vec<Entry>,
+    /// The patterns of the last source that had several.
+    collection: Vec<Entry>,
+    /// The lists that have been shown, as they were left.
+    lists: Vec<Picker>,
+}
+
+impl Shelf {
+    pub fn new(user_patterns: Vec<Entry>) -> Shelf {
+        Shelf { user_patterns, collection: Vec::new(), lists: Vec::new() }
+    }
+}
+
 impl Viewer {
     /// Shows a list as it was left.
     pub(super) fn pick(&mut self, action: PickerAction) {
-        let kept = self.lists.extract_if(.., |list| list.action == action).next();
+        let kept = self.shelf.lists.extract_if(.., |list| list.action == action).next();
         let mut list = kept.unwrap_or_else(|| self.list(action));
         list.query = Field::offering(list.query.text().to_owned());
         self.dialog = Some(Dialog::Picker(list));
@@ -35,8 +56,9 @@ impl Viewer {
 
     fn list(&self, action: PickerAction) -> Picker {
         let builtin = Catalog::builtin().patterns().iter().cloned().map(Entry::from);
-        let entries = self.collection.iter().chain(&self.user_patterns).cloned().chain(builtin);
-        let own = if action == PickerAction::Open { self.collection.len() } else { 0 };
+        let entries =
+            self.shelf.collection.iter().chain(&self.shelf.user_patterns).cloned().chain(builtin);
+        let own = if action == PickerAction::Open { self.shelf.collection.len() } else { 0 };
         Picker::new(action, entries.collect(), own)
     }
 
@@ -45,7 +67,7 @@ impl Viewer {
         match <[Entry; 1]>::try_from(entries) {
             Ok([entry]) => self.leave_for(Intent::Open(entry.into())),
             Err(entries) => {
-                (self.collection, self.lists) = (entries, Vec::new());
+                (self.shelf.collection, self.shelf.lists) = (entries, Vec::new());
                 self.pick(PickerAction::Open);
             }
         }
@@ -53,7 +75,7 @@ impl Viewer {
 
     /// Opens the next or the previous pattern of the list, as it was last searched.
     pub(super) fn turn_to_neighbour(&mut self, places: isize) {
-        let Some(list) = self.lists.iter_mut().find(|list| list.action == PickerAction::Open)
+        let Some(list) = self.shelf.lists.iter_mut().find(|list| list.action == PickerAction::Open)
         else {
             return self.notify("there is no list to go through; o opens one");
         };
@@ -72,77 +94,41 @@ impl Viewer {
         }
     }
 
-    pub(super) fn leave_for(&mut self, intent: Intent) {
-        if self.may_be_unsaved() {
-            self.dialog = Some(Dialog::Unsaved(intent));
-        } else {
-            self.carry_out(intent);
-        }
-    }
-
-    pub(super) fn carry_out(&mut self, intent: Intent) {
-        match intent {
-            Intent::Quit => self.end(Ending::Quit),
-            Intent::Open(entry) => self.open(*entry),
-        }
-    }
-
-    /// Saves what is shown; or, on the way to `intent`, the edits that it would lose.
-    pub(super) fn save(&mut self, intent: Option<Intent>) {
-        self.after_saving = intent;
-        match self.output.clone() {
-            Some(path) => self.save_as(path),
-            None => {
-                let offer = self.last_saved.as_ref().unwrap_or(&self.offered).display().to_string();
-                self.dialog = Some(Dialog::Prompt(Prompt::for_file(offer)));
-            }
-        }
-    }
-
-    pub(super) fn save_as(&mut self, path: PathBuf) {
-        let (overwrite, as_edited) =
-            (self.last_saved.as_ref() == Some(&path), self.after_saving.is_some());
-        self.write(Saving { path, offered: self.offered.clone(), overwrite, as_edited });
-    }
-
-    fn write(&mut self, saving: Saving) {
-        self.await_answer();
-        self.change(Change::Save(saving));
-    }
-
-    pub(super) fn paste(&mut self, text: &str) {
+    pub(super) fn paste(&mut self, text: String) {
         let line = text.lines().next().unwrap_or_default().trim();
         match &mut self.dialog {
             Some(Dialog::Picker(picker)) => picker.change_query(|query| query.insert(line)),
             Some(Dialog::Prompt(prompt)) => prompt.field.insert(line),
-            Some(_) => {}
-            None => {
-                self.help = None;
-                self.paste_pattern(text);
+            None | Some(Dialog::Help { over: None, .. }) => {
+                self.dialog = None;
+                self.make_stamp(StampJob::Paste(text));
             }
-        }
-    }
-
-    pub(super) fn press_in_help(&mut self, key: Key) {
-        let turns_page = matches!(key, Key::PageDown | Key::Arrow(DOWN | RIGHT, _));
-        self.help = self.help.filter(|_| turns_page).map(|page| page + 1);
-        if matches!(key, Key::Char('q' | 'y') | Key::Control('s')) && self.dialog.is_none() {
-            self.press_anywhere(key);
+            Some(_) => {}
         }
     }
 
     /// Takes a key in a dialog, and puts the dialog back if it goes on.
     pub(super) fn press_in_dialog(&mut self, dialog: Dialog, key: Key) {
         match (dialog, key) {
-            (Dialog::Picker(_), Key::Escape) if self.opened.is_none() => self.end(Ending::Quit),
+            (Dialog::Help { page, over }, Key::PageDown | Key::Arrow(DOWN | RIGHT, _)) => {
+                self.dialog = Some(Dialog::Help { page: page + 1, over });
+            }
+            (Dialog::Help { over: None, .. }, Key::Char('q' | 'y') | Key::Control('s')) => {
+                self.press_anywhere(key, false);
+            }
+            (Dialog::Help { over, .. }, _) => self.dialog = over.map(Dialog::Picker),
+            (Dialog::Picker(_), Key::Escape) if self.link.opened.is_none() => {
+                self.end(Ending::Quit)
+            }
+            (Dialog::Picker(picker), Key::Char('?')) => {
+                self.dialog = Some(Dialog::Help { page: 0, over: Some(picker) });
+            }
             (Dialog::Picker(picker), key) => self.press_in_picker(picker, key),
             (_, Key::Escape)
-            | (Dialog::Overwrite(_) | Dialog::Unsaved(_), Key::Char('n' | 'N')) => {
-                self.after_saving = None;
-            }
+            | (Dialog::Overwrite(..) | Dialog::Unsaved(_), Key::Char('n' | 'N')) => {}
             (Dialog::Prompt(prompt), key) => self.press_in_prompt(prompt, key),
-            (Dialog::Overwrite(saving), Key::Char('y' | 'Y')) => {
-                self.write(Saving { overwrite: true, ..saving });
+            (Dialog::Overwrite(saving, then), Key::Char('y' | 'Y')) => {
+                self.write(Saving { overwrite: true, ..saving }, then);
             }
             (Dialog::Unsaved(intent), Key::Char('y' | 'Y')) => self.carry_out(intent),
             (Dialog::Unsaved(intent), Key::Char('s' | 'S') | Key::Control('s')) => {
@@ -158,15 +144,14 @@ impl Viewer {
             (Key::Enter, Some(entry), PickerAction::Open) => {
                 self.leave_for(Intent::Open(entry.into()))
             }
-            (Key::Enter, Some(entry), PickerAction::Stamp) => self.take_stamp(entry),
+            (Key::Enter, Some(entry), PickerAction::Stamp) => {
+                self.make_stamp(StampJob::Take(entry.into()))
+            }
             _ => {
-                match key {
-                    Key::Char('?') => self.help = Some(0),
-                    _ => picker.press(key, self.list_rows()),
-                }
+                picker.press(key, self.list_rows());
                 return self.dialog = Some(Dialog::Picker(picker));
             }
         }
-        self.lists.push(picker);
+        self.shelf.lists.push(picker);
     }
 }

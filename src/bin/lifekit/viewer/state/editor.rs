@@ -1,11 +1,12 @@
 //! The editor's keys, its cursor and its selection.
 
-use lifekit::{Cell, CellSet, Grid, Orientation, Rect};
+use lifekit::{Grid, Rect};
 
 use super::keys::Key;
 use super::{Mode, Viewer};
 use crate::process::words::grouped;
 use crate::viewer::camera::{Point, nearest_coordinate};
+use crate::viewer::jobs::{Stamp, StampJob};
 use crate::viewer::world::{Change, Command, Edit, Purpose};
 
 /// The steps that the cursor takes with Shift.
@@ -16,32 +17,33 @@ pub struct Editor {
     pub tool: Tool,
     /// The state that is drawn.
     pub state: u8,
-    /// Where copies of the selection are.
-    pub found: Vec<Rect>,
 }
 
 pub enum Tool {
     Pencil,
-    /// Everything between this corner and the cursor.
-    Selection(Point),
-    /// Cells that move with the cursor, which is their (0, 0). If a selection is being moved,
-    /// `lifted_from` is the area to erase when they are put down.
-    Stamp {
-        cells: CellSet,
-        lifted_from: Option<Rect>,
-        /// The generations that it has been stepped through.
-        earlier: Vec<CellSet>,
+    /// Everything between a corner and the cursor.
+    Selection {
+        corner: Point,
+        /// Where copies of it are, if they have just been sought.
+        copies: Vec<Rect>,
     },
+    Stamp(Stamp),
+}
+
+impl Tool {
+    pub(super) fn selecting_from(corner: Point) -> Tool {
+        Tool::Selection { corner, copies: Vec::new() }
+    }
 }
 
 impl Editor {
     pub fn at(cursor: Point) -> Editor {
-        Editor { cursor, tool: Tool::Pencil, state: 1, found: Vec::new() }
+        Editor { cursor, tool: Tool::Pencil, state: 1 }
     }
 
     pub fn selection(&self) -> Option<Rect> {
         match self.tool {
-            Tool::Selection(corner) => Some(Rect::spanning(corner, self.cursor)),
+            Tool::Selection { corner, .. } => Some(Rect::spanning(corner, self.cursor)),
             _ => None,
         }
     }
@@ -52,8 +54,10 @@ impl Viewer {
     pub(super) fn press_in_editor(&mut self, key: Key) -> bool {
         let Mode::Editing(editor) = &mut self.mode else { return false };
         let (cursor, state) = (editor.cursor, editor.state);
-        if !matches!(key, Key::Char('z' | 'Z' | 'f' | 'i' | 's' | 't' | '?')) {
-            editor.found.clear();
+        if let Tool::Selection { copies, .. } = &mut editor.tool
+            && !matches!(key, Key::Char('z' | 'Z' | 'f' | 'i' | 's' | 't' | '?'))
+        {
+            copies.clear();
         }
         if let Some(((right, down), far)) = key.direction() {
             self.stop_auto_camera();
@@ -65,65 +69,58 @@ impl Viewer {
         }
         match (&editor.tool, key) {
             (Tool::Pencil, Key::Escape) => self.mode = Mode::Paused,
-            (_, Key::Escape) | (Tool::Selection(_), Key::Char('v')) => editor.tool = Tool::Pencil,
+            (_, Key::Escape) | (Tool::Selection { .. }, Key::Char('v')) => {
+                editor.tool = Tool::Pencil
+            }
             (Tool::Pencil, Key::Char(' ')) => self.edit(Edit::Toggle(cursor, state)),
             (Tool::Pencil, Key::Char('c')) => self.edit(Edit::Clear),
             (Tool::Pencil, Key::Char(digit @ '1'..='9')) => self.choose_state(digit as u8 - b'0'),
             (Tool::Pencil, Key::Char('>')) => self.choose_state(state.saturating_add(1)),
             (Tool::Pencil, Key::Char('<')) => self.choose_state((state - 1).max(1)),
-            (Tool::Selection(_), Key::Char('x')) => self.lift(Purpose::Cut),
-            (Tool::Selection(_), Key::Char('y' | 'c')) => self.lift(Purpose::Copy),
-            (Tool::Selection(_), Key::Char('m')) => self.lift(Purpose::Move),
-            (Tool::Selection(_), Key::Char('d') | Key::Delete | Key::Backspace) => {
+            (Tool::Selection { .. }, Key::Char('x')) => self.lift(Purpose::Cut),
+            (Tool::Selection { .. }, Key::Char('y' | 'c')) => self.lift(Purpose::Copy),
+            (Tool::Selection { .. }, Key::Char('m')) => self.lift(Purpose::Move),
+            (Tool::Selection { .. }, Key::Char('d') | Key::Delete | Key::Backspace) => {
                 self.erase_selection()
             }
-            (Tool::Selection(_), Key::Char('r')) => self.fill_selection(),
-            (&Tool::Selection(corner), Key::Char('/')) => {
-                self.seek(Command::FindCopies(Rect::spanning(corner, cursor)))
+            (Tool::Selection { .. }, Key::Char('r')) => self.fill_selection(),
+            (&Tool::Selection { corner, .. }, Key::Char('/')) => {
+                self.link.ask_and_wait(Command::FindCopies(Rect::spanning(corner, cursor)))
             }
-            (Tool::Selection(_), Key::Char('i')) => self.identify_selection(),
-            (Tool::Selection(_), Key::Char(' ')) => {}
+            (Tool::Selection { .. }, Key::Char('i')) => self.identify_selection(),
+            (Tool::Selection { .. }, Key::Char(' ')) => {}
             (Tool::Pencil, Key::Char('/')) => {
                 self.notify("select something to find first, with v or V")
             }
-            (Tool::Stamp { .. }, Key::Char(letter @ ('n' | 'b'))) => self.step_stamp(letter == 'n'),
-            (Tool::Stamp { .. }, Key::Char('r')) => self.turn_stamp(Orientation::Rotate90),
-            (Tool::Stamp { .. }, Key::Char('R')) => self.turn_stamp(Orientation::Rotate270),
-            (Tool::Stamp { .. }, Key::Char('f')) => self.turn_stamp(Orientation::FlipX),
-            (Tool::Stamp { .. }, Key::Char('F')) => self.turn_stamp(Orientation::FlipY),
-            (Tool::Stamp { .. }, Key::Char(' ')) => self.press_stamp(),
-            (Tool::Stamp { .. }, Key::Enter) => {
-                self.press_stamp();
-                self.take_tool(Tool::Pencil);
-            }
-            (_, Key::Char('v')) => editor.tool = Tool::Selection(cursor),
+            (_, Key::Char('v')) => editor.tool = Tool::selecting_from(cursor),
             (_, Key::Char('V')) => {
                 editor.tool = Tool::Pencil;
-                self.seek(Command::FindObject(cursor));
+                self.link.ask_and_wait(Command::FindObject(cursor));
             }
             (_, Key::Char('P')) => match self.clipboard.clone() {
-                Some(pattern) => self.take_stamp(pattern.into()),
+                Some(pattern) => self.make_stamp(StampJob::Take(Box::new(pattern.into()))),
                 None => self.notify("nothing has been copied yet; v selects"),
             },
-            _ => return false,
+            _ => return self.press_with_stamp(key),
         }
         true
     }
 
     pub(super) fn edit(&mut self, edit: Edit) {
         self.cancel_identify();
-        self.change(Change::Edit(edit));
+        self.link.change(Change::Edit(edit));
     }
 
     /// Moves the cursor as near to a cell as the grid allows, and the camera after it.
     pub(super) fn move_cursor(&mut self, (mut x, mut y): Point) {
-        if let Some(grid) = self.scene.as_ref().and_then(|scene| scene.rule.grid().map(Grid::area))
+        if let Some(grid) =
+            self.snapshot.as_ref().and_then(|snapshot| snapshot.rule.grid().map(Grid::area))
         {
             (x, y) = (x.clamp(grid.x, grid.right()), y.clamp(grid.y, grid.bottom()));
         }
         if let Mode::Editing(editor) = &mut self.mode {
             editor.cursor = (x, y);
-            if let Tool::Stamp { cells, .. } = &editor.tool
+            if let Tool::Stamp(Stamp { cells, .. }) = &editor.tool
                 && let Some(bounds) = cells.bounds()
             {
                 let corner = |dx: i64, dy: i64| (x.saturating_add(dx), y.saturating_add(dy));
@@ -142,7 +139,8 @@ impl Viewer {
     }
 
     fn choose_state(&mut self, state: u8) {
-        let states = self.scene.as_ref().and_then(|scene| scene.rule.states()).unwrap_or(256);
+        let states =
+            self.snapshot.as_ref().and_then(|snapshot| snapshot.rule.states()).unwrap_or(256);
         match &mut self.mode {
             Mode::Editing(editor) if u16::from(state) < states => editor.state = state,
             _ => self.notify(format!("this rule has no state {state}")),
@@ -151,7 +149,8 @@ impl Viewer {
 
     /// Asks the world for the selected cells.
     fn lift(&mut self, purpose: Purpose) {
-        self.seek(Command::Export(purpose, self.editor().and_then(Editor::selection)));
+        let area = self.editor().and_then(Editor::selection);
+        self.link.ask_and_wait(Command::Export(purpose, area));
     }
 
     pub(super) fn erase_selection(&mut self) {
@@ -162,25 +161,11 @@ impl Viewer {
     }
 
     fn fill_selection(&mut self) {
-        let Some((state, area)) = self.editor().and_then(|it| Some((it.state, it.selection()?)))
-        else {
-            return;
-        };
-        let cells = self.random_cells(area.width, area.height, 0.5).and_then(|(soup, _)| {
-            CellSet::from_cells(soup.cells.cells()?.map(|cell| Cell { state, ..cell }))
-        });
-        match cells {
-            Ok(cells) => {
-                self.edit(Edit::Stamp { cells, offset: (area.x, area.y), lifted_from: Some(area) })
-            }
-            Err(error) => self.notify(error),
+        if let Some((state, area)) = self.editor().and_then(|it| Some((it.state, it.selection()?)))
+        {
+            let seed = self.next_seed();
+            self.edit(Edit::Fill(area, state, seed));
         }
-    }
-
-    /// Asks the world for something. Input is queued until it answers.
-    fn seek(&mut self, command: Command) {
-        self.await_answer();
-        self.ask(command);
     }
 
     /// Selects the object that was found, or the next of the selection's copies.
@@ -197,11 +182,8 @@ impl Viewer {
                 self.notify(format!("{} of {}; / goes on", grouped(next + 1), grouped(count)))
             }
         }
-        self.take_tool(Tool::Selection((place.x, place.y)));
+        self.take_tool(Tool::Selection { corner: (place.x, place.y), copies: places });
         self.camera.reveal_if_it_fits(place.widened(2));
         self.move_cursor((place.right(), place.bottom()));
-        if let Mode::Editing(editor) = &mut self.mode {
-            editor.found = places;
-        }
     }
 }

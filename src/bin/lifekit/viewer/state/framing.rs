@@ -6,18 +6,36 @@ use super::Viewer;
 use crate::viewer::camera::{Point, middle};
 use crate::viewer::world::Command;
 
+/// How the camera is kept on the pattern.
+#[derive(Default)]
+pub(super) struct Framing {
+    /// What it is to do once the world has caught up.
+    pub pending: Option<Fit>,
+    /// What it was fitted to, until the user moves it.
+    pub fitted: Option<Rect>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Fit {
+    Always,
+    /// Only if the pattern is out of view.
+    IfLost,
+}
+
 impl Viewer {
     /// Stops fitting and following automatically, because the user is moving the camera.
     pub(super) fn stop_auto_camera(&mut self) {
-        (self.fitted, self.camera.follows, self.camera.pace) = (None, false, None);
+        (self.framing.fitted, self.camera.follows, self.camera.pace) = (None, false, None);
     }
 
     pub(super) fn zoom(&mut self, anchor: Point, steps: i32) {
-        self.fitted = None;
+        self.framing.fitted = None;
         self.camera.zoom_about(anchor, steps);
         // If following would undo this zoom, stop following.
         let mut tracked = self.camera;
-        self.scene.iter().for_each(|scene| tracked.track(scene.followed, scene.generation));
+        if let Some(snapshot) = &self.snapshot {
+            tracked.track(snapshot.followed, snapshot.generation);
+        }
         if tracked.zoom == self.camera.zoom {
             self.camera = tracked;
         } else {
@@ -26,25 +44,28 @@ impl Viewer {
     }
 
     pub(super) fn fit_all(&mut self) {
-        self.fit(self.scene.as_ref().and_then(|scene| scene.bounds));
+        self.fit(self.snapshot.as_ref().and_then(|snapshot| snapshot.bounds));
     }
 
     /// Shows a bounded grid if it fits with a pixel for each cell, and otherwise `area`.
     pub(super) fn fit(&mut self, area: Option<Rect>) {
         let (width, height) = (self.camera.size.0 as u64, self.camera.size.1 as u64);
-        let grid = self.scene.as_ref().and_then(|scene| scene.rule.grid().map(Grid::area));
-        let whole = self.style.pixels((self.window.0, self.window.1.saturating_sub(1)));
+        let grid = self.snapshot.as_ref().and_then(|snapshot| snapshot.rule.grid().map(Grid::area));
+        let whole = self
+            .display
+            .style
+            .pixels((self.display.window.0, self.display.window.1.saturating_sub(1)));
         // A window-sized torus resizes with the window, so it never needs refitting.
         if grid.is_some_and(|it| (it.width as usize, it.height as usize) == whole)
             && !self.camera.is_hexagonal
         {
-            (self.fitted, self.camera.zoom) = (None, 0);
+            (self.framing.fitted, self.camera.zoom) = (None, 0);
             self.camera.centre = middle(grid.unwrap_or_default());
             return;
         }
         let area =
             grid.filter(|it| it.width <= width && it.height <= height).or(area).unwrap_or_default();
-        self.fitted = Some(area).filter(|_| !self.camera.follows);
+        self.framing.fitted = Some(area).filter(|_| !self.camera.follows);
         self.camera.fit(area);
         self.keep_cursor_in_view();
     }
@@ -60,7 +81,7 @@ impl Viewer {
         self.stop_auto_camera();
         self.camera.follows = follows;
         if follows {
-            self.ask(Command::FindAction);
+            self.link.ask(Command::FindAction);
         }
     }
 
@@ -70,7 +91,7 @@ impl Viewer {
             self.fit(action);
         }
         let is_all = self
-            .scene
+            .snapshot
             .as_ref()
             .and_then(|it| it.bounds)
             .is_none_or(|all| self.camera.shows_all(all));

@@ -4,9 +4,10 @@ use lifekit::{Grid, Pattern};
 
 use super::field::Field;
 use super::keys::{DOWN, Key, UP};
-use super::{Dialog, Intent, Viewer};
+use super::{Dialog, Gesture, Intent, Viewer};
 use crate::args::{density, quantity};
 use crate::viewer::edit_limit::check_size;
+use crate::viewer::jobs::Job;
 use crate::viewer::lookups::Word;
 use crate::viewer::world::{Change, Command};
 
@@ -33,27 +34,42 @@ const COMMANDS: [(&str, &str, Verb); 6] = [
 #[derive(Default)]
 pub struct Prompt {
     pub field: Field,
-    /// Whether it asks only for the file to save to.
-    pub is_file_name: bool,
+    asks_for: Question,
     /// Why the line could not be carried out.
     pub mistake: Option<String>,
     /// How its last word can go on, and how often Tab has taken one of these.
     completions: Vec<String>,
     tabs: usize,
-    /// How far back in the history it is, and what had been typed before.
-    recalled: Option<(usize, String)>,
+}
+
+#[derive(Default)]
+enum Question {
+    #[default]
+    Command,
+    /// The same, so many lines back in the history, with what had been typed before.
+    EarlierCommand(usize, String),
+    /// Only the file to save to, with what is to be done after saving.
+    FileName(Option<Intent>),
 }
 
 impl Prompt {
-    pub(super) fn for_file(offer: String) -> Prompt {
-        Prompt { field: Field::offering(offer), is_file_name: true, ..Prompt::default() }
+    pub(super) fn for_file(offer: String, then: Option<Intent>) -> Prompt {
+        Prompt {
+            field: Field::offering(offer),
+            asks_for: Question::FileName(then),
+            ..Prompt::default()
+        }
+    }
+
+    pub fn is_file_name(&self) -> bool {
+        matches!(self.asks_for, Question::FileName(_))
     }
 
     /// The command, and what follows it once a blank has been typed.
     fn words(&self) -> (&str, Option<&str>) {
         let line = self.field.text().trim_start();
         match line.trim_start_matches(':').split_once(' ') {
-            _ if self.is_file_name => ("save", Some(line)),
+            _ if self.is_file_name() => ("save", Some(line)),
             Some((name, rest)) => (name, Some(rest.trim_start())),
             None => (line.trim_start_matches(':'), None),
         }
@@ -79,7 +95,7 @@ impl Prompt {
                     .skip(self.tabs.saturating_sub(1) % self.completions.len());
                 rest.take(columns).map(|word| short(word)).collect::<Vec<_>>().join(",  ")
             }
-            _ if self.is_file_name => String::new(),
+            _ if self.is_file_name() => String::new(),
             (_, [(_, usage, _)]) => (*usage).to_owned(),
             _ => COMMANDS.map(|(name, ..)| name).join("  "),
         }
@@ -105,10 +121,13 @@ impl Prompt {
     }
 
     fn recall(&mut self, history: &[String], steps: isize) {
-        let (back, draft) = self.recalled.take().unwrap_or((0, self.field.text().to_owned()));
+        let (back, draft) = match std::mem::take(&mut self.asks_for) {
+            Question::EarlierCommand(back, draft) => (back, draft),
+            _ => (0, self.field.text().to_owned()),
+        };
         let back = back.saturating_add_signed(steps).min(history.len());
         self.field = Field::new(history.get(history.len() - back).unwrap_or(&draft).clone());
-        self.recalled = Some((back, draft));
+        self.asks_for = Question::EarlierCommand(back, draft);
     }
 }
 
@@ -120,12 +139,12 @@ impl Viewer {
         }
         match key {
             Key::Enter => return self.submit(prompt),
-            Key::Backspace if prompt.field.text().is_empty() && !prompt.is_file_name => return,
+            Key::Backspace if prompt.field.text().is_empty() && !prompt.is_file_name() => return,
             Key::Tab => self.press_tab(&mut prompt),
-            Key::Arrow(UP, _) | Key::Control('p') if !prompt.is_file_name => {
+            Key::Arrow(UP, _) | Key::Control('p') if !prompt.is_file_name() => {
                 prompt.recall(&self.history, 1)
             }
-            Key::Arrow(DOWN, _) | Key::Control('n') if !prompt.is_file_name => {
+            Key::Arrow(DOWN, _) | Key::Control('n') if !prompt.is_file_name() => {
                 prompt.recall(&self.history, -1)
             }
             _ => prompt.field.press(key),
@@ -151,39 +170,36 @@ impl Viewer {
                     Verb::Save => Word::File,
                     Verb::Go | Verb::Soup | Verb::Quit => return,
                 };
-                self.await_answer();
-                self.ask(Command::Complete(word, start.to_owned()));
+                self.link.ask_and_wait(Command::Complete(word, start.to_owned()));
             }
             _ => {}
         }
     }
 
     /// Carries out the line. It is kept until the next key, in case the world refuses it.
-    fn submit(&mut self, prompt: Prompt) {
+    fn submit(&mut self, mut prompt: Prompt) {
         let line = prompt.field.text().trim().to_owned();
         if line.is_empty() {
-            return self.dialog = prompt.is_file_name.then_some(Dialog::Prompt(prompt));
+            return self.dialog = prompt.is_file_name().then_some(Dialog::Prompt(prompt));
         }
-        if !prompt.is_file_name {
+        if !prompt.is_file_name() {
             self.history.retain(|earlier| *earlier != line);
             self.history.push(line);
+            prompt.asks_for = Question::Command;
         }
         let outcome = self.obey(&prompt);
-        self.submitted = Some(Prompt { recalled: None, ..prompt });
+        self.gesture = Gesture::Line(prompt);
         outcome.unwrap_or_else(|reason| self.refuse(reason));
     }
 
     /// Says why something was not done: at the prompt, if it was typed there just now.
     pub(super) fn refuse(&mut self, reason: String) {
-        match self.submitted.take().filter(|_| self.dialog.is_none()) {
-            Some(prompt) => {
+        match std::mem::take(&mut self.gesture) {
+            Gesture::Line(prompt) if self.dialog.is_none() => {
                 self.notice = None;
                 self.dialog = Some(Dialog::Prompt(Prompt { mistake: Some(reason), ..prompt }));
             }
-            None => {
-                self.after_saving = None;
-                self.notify(reason);
-            }
+            _ => self.notify(reason),
         }
     }
 
@@ -200,7 +216,7 @@ impl Viewer {
         match (verb, unquoted(argument.unwrap_or_default().trim())) {
             (Verb::Go | Verb::Rule | Verb::Open, "") => return Err(usage.into()),
             (Verb::Go, text) => {
-                let now = self.scene.as_ref().map_or(0, |scene| scene.generation);
+                let now = self.snapshot.as_ref().map_or(0, |snapshot| snapshot.generation);
                 let number = quantity::count(&without_commas(text.trim_start_matches(['+', '-'])))?;
                 let generation = match text.as_bytes()[0] {
                     b'+' => now.saturating_add(number),
@@ -209,19 +225,18 @@ impl Viewer {
                 };
                 self.step(Command::Go(generation));
             }
-            (Verb::Rule, text) => self.change(Change::Rule(text.into())),
-            (Verb::Open, text) => {
-                self.notify(format!("opening {text}…"));
-                self.await_answer();
-                self.ask(Command::Load(text.into()));
-            }
+            (Verb::Rule, text) => self.link.change(Change::Rule(text.into())),
+            (Verb::Open, text) => self.link.start_and_wait(Job::Load(text.into())),
             (Verb::Soup, text) => {
                 let density = if text.is_empty() { 0.5 } else { density(text)? };
                 let soup = self.soup(density).map_err(|error| error.to_string())?;
                 self.leave_for(Intent::Open(Box::new(soup.into())));
             }
             (Verb::Save, "") => self.save(None),
-            (Verb::Save, text) => self.save_as(text.into()),
+            (Verb::Save, text) => match &prompt.asks_for {
+                Question::FileName(then) => self.save_as(text.into(), then.clone()),
+                _ => self.save_as(text.into(), None),
+            },
             (Verb::Quit, _) => self.leave_for(Intent::Quit),
         }
         Ok(())
@@ -229,30 +244,25 @@ impl Viewer {
 
     /// A soup under the present rule, which fills a bounded grid or else the middle of the window.
     fn soup(&mut self, density: f64) -> lifekit::Result<Pattern> {
-        let rule = self.scene.as_ref().map(|scene| scene.rule.clone()).unwrap_or_default();
+        let rule = self.snapshot.as_ref().map(|snapshot| snapshot.rule.clone()).unwrap_or_default();
         let usual = (self.camera.size.0 as u64 * 2 / 3, self.camera.size.1 as u64 * 2 / 3);
         let grid = rule.grid().map(Grid::area).map(|grid| (grid.width, grid.height));
         let is_small = |&(width, height): &(u64, u64)| {
             check_size(u128::from(width) * u128::from(height)).is_ok()
         };
         let (width, height) = grid.filter(is_small).unwrap_or(usual);
-        let (mut soup, seed) = self.random_cells(width.max(1), height.max(1), density)?;
+        let seed = self.next_seed();
+        let mut soup = Pattern::soup(width.max(1), height.max(1), density, seed)?;
         soup.metadata.name = Some(format!("soup:{width}x{height}:{seed}"));
         soup.metadata.comments.push(format!("Made with --density {density}"));
         soup.change_rule(rule)?;
         Ok(soup)
     }
 
-    /// Other cells each time, with their seed.
-    pub(super) fn random_cells(
-        &mut self,
-        width: u64,
-        height: u64,
-        density: f64,
-    ) -> lifekit::Result<(Pattern, u64)> {
-        check_size(u128::from(width) * u128::from(height))?;
+    /// Another one each time.
+    pub(super) fn next_seed(&mut self) -> u64 {
         self.seed = self.seed.wrapping_add(1);
-        Ok((Pattern::soup(width, height, density, self.seed)?, self.seed))
+        self.seed
     }
 }
 

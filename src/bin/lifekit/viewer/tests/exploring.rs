@@ -22,7 +22,7 @@ fn fitting_and_following_leave_out_the_gliders_that_have_escaped() {
 fn a_followed_spaceship_stays_still() {
     for (name, period) in [("glider", 4), ("hwss", 4), ("copperhead", 10)] {
         let mut view = watching(name);
-        view.press("F").answer();
+        view.press("F");
         let mut picture =
             || view.tick(1).screen().trim_end().rsplit_once('\n').unwrap().0.to_owned();
         let pictures: Vec<String> = (0..20 * period).map(|_| picture()).collect();
@@ -34,14 +34,14 @@ fn a_followed_spaceship_stays_still() {
 fn following_works_in_the_editor() {
     let mut view = editing("glider");
     view.press("F").press(&"n".repeat(200));
-    assert!(view.viewer.camera.shows_all(view.scene().bounds.unwrap()));
+    assert!(view.viewer.camera.shows_all(view.snapshot().bounds.unwrap()));
     assert!(view.viewer.camera.shows(view.viewer.editor().unwrap().cursor));
 }
 
 #[test]
 fn the_panel_follows_the_edits() {
     let mut view = blank();
-    assert!(view.press("i l l ").answer().screen().contains("Blinker"));
+    assert!(view.hold_jobs().press("i l l ").answer().screen().contains("Blinker"));
     assert!(view.rush(" jh h ").answer().screen().contains("Block"), "{}", view.screen());
 }
 

@@ -28,7 +28,7 @@ fn a_half_block_is_the_brighter_half_on_the_fainter() {
 }
 
 fn colours(view: &Lockstep) -> HashSet<String> {
-    let (terminal, (columns, rows)) = (view.terminal(), view.viewer.window);
+    let (terminal, (columns, rows)) = (view.terminal(), view.viewer.display.window);
     let places = (0..rows as u16 - 2).flat_map(|row| (0..columns as u16).map(move |at| (row, at)));
     let cells = places.map(|(row, column)| terminal.screen().cell(row, column).unwrap().clone());
     let ink = |cell: &vt100::Cell| (cell.contents() != " ").then(|| cell.fgcolor());
@@ -43,7 +43,7 @@ fn colours(view: &Lockstep) -> HashSet<String> {
 fn true_colour_is_that_of_the_pictures_in_either_theme() {
     let mut view = in_colour("x = 3, y = 1, rule = WireWorld\nABC!", Depth::True);
     for theme in [Theme::Dark, Theme::Light] {
-        let palette = lifekit::Palette::new(&view.scene().rule, theme, Colouring::State);
+        let palette = lifekit::Palette::new(&view.snapshot().rule, theme, Colouring::State);
         let own = (0..4).map(|state| palette.colour(lifekit::Shade::of(state)));
         assert_eq!(colours(&view), own.map(|[r, g, b]| format!("Rgb({r}, {g}, {b})")).collect());
         view.press("t");
@@ -76,7 +76,9 @@ fn the_usual_window_has_room_for_hints_in_every_mode() {
 #[test]
 fn the_panel_tells_what_it_is() {
     let mut view = watching("r-pentomino");
-    assert!(view.send(Event::Resize(80, 24)).press("i").screen().contains("finding out"));
+    assert!(
+        view.hold_jobs().send(Event::Resize(80, 24)).press("i").screen().contains("finding out")
+    );
     assert_snapshot!(view.answer().tick(60).screen());
 }
 

@@ -12,9 +12,10 @@ use lifekit::{Catalog, CellSet, Colouring, Pattern, Theme};
 
 use super::camera::Size;
 use super::findings::Findings;
+use super::jobs::{Job, Outcome};
 use super::state::{Effect, Ending, Input};
 use super::stream::Lockstep;
-use super::world::Scene;
+use super::world::Snapshot;
 use super::{Depth, Look, Settings, Setup, Start, Style, screen};
 
 const WINDOW: Size = (72, 12);
@@ -126,24 +127,37 @@ impl Lockstep {
         self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
     }
 
-    /// Finds out what was last asked, as the session's thread would.
+    /// From now on jobs are slow: they are done only by [`Lockstep::answer`].
+    fn hold_jobs(&mut self) -> &mut Self {
+        self.holds_jobs = true;
+        self
+    }
+
+    /// The number of the job that was started last, and the job.
+    fn last_job(&self) -> (u64, Job) {
+        let mut effects = self.effects.iter().rev();
+        let job = effects.find_map(|it| {
+            if let Effect::Start(number, job) = it { Some((*number, job.clone())) } else { None }
+        });
+        job.expect("a job was started")
+    }
+
     fn answer(&mut self) -> &mut Self {
-        let asked = self.effects.iter().rfind(|effect| matches!(effect, Effect::Identify(..)));
-        let Some(Effect::Identify(number, pattern)) = asked else { panic!("nothing was asked") };
-        let findings = Findings::new(pattern, lifekit::identify(pattern, &Default::default()), &[]);
-        self.update([Input::Identified(*number, findings)]);
+        let (number, job) = self.last_job();
+        self.update([Input::Done(number, job.run(&Default::default(), &[], Default::default()))]);
         self
     }
 
     /// The screen as a terminal has it, with its colours.
     fn terminal(&self) -> vt100::Parser {
-        let (mut terminal, frame) = (emulator(self.viewer.window), screen::render(&self.viewer));
+        let (mut terminal, frame) =
+            (emulator(self.viewer.display.window), screen::render(&self.viewer));
         terminal.process(frame.difference_from(&screen::Frame::default()).as_bytes());
         terminal
     }
 
-    fn scene(&self) -> &Scene {
-        self.viewer.scene.as_ref().unwrap()
+    fn snapshot(&self) -> &Snapshot {
+        self.viewer.snapshot.as_ref().unwrap()
     }
 
     fn screen(&self) -> String {

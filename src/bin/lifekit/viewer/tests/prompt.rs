@@ -19,19 +19,19 @@ fn goes_to_a_generation_before_or_after() {
         ("g -8", 0, 5),
         ("GO 2^40", 1 << 40, 116),
     ] {
-        let scene = view.press(&format!(":{line}\r")).tick(2).scene();
-        assert_eq!((scene.generation, scene.population), (generation, population));
+        let snapshot = view.press(&format!(":{line}\r")).tick(2).snapshot();
+        assert_eq!((snapshot.generation, snapshot.population), (generation, population));
     }
 }
 
 #[test]
 fn a_rule_is_changed_and_changed_back() {
     let mut view = watching("x = 2, y = 1, rule = /2/3\nAB!");
-    assert_eq!(view.press(":rule highlife\r").scene().rule.as_str(), "B36/S23");
-    assert!(view.notice().contains("u undoes") && !view.scene().unsaved);
+    assert_eq!(view.press(":rule highlife\r").snapshot().rule.as_str(), "B36/S23");
+    assert!(view.notice().contains("u undoes") && !view.snapshot().unsaved);
     assert_eq!(view.press("u").shape(), shape("x = 2, y = 1, rule = /2/3\nAB!"));
-    assert_eq!(ecosystem().press(":rule Seeds\r").scene().rule.as_str(), "B2/S:T60,40");
-    assert_eq!(ecosystem().press(":rule B3/S23:P9,9\r").scene().rule.as_str(), "B3/S23:P9,9");
+    assert_eq!(ecosystem().press(":rule Seeds\r").snapshot().rule.as_str(), "B2/S:T60,40");
+    assert_eq!(ecosystem().press(":rule B3/S23:P9,9\r").snapshot().rule.as_str(), "B3/S23:P9,9");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn opens_any_source() {
     for (source, population) in
         [("glider gun", 36), ("xq4_153", 5), ("'2o$o!'", 3), (&format!("{folder}/a b.rle"), 4)]
     {
-        assert_eq!(view.press(&format!(":open {source}\r")).scene().population, population);
+        assert_eq!(view.press(&format!(":open {source}\r")).snapshot().population, population);
     }
     assert_eq!(view.press(&format!(":open {folder}\r↓\r")).shape(), shape("5o!"));
 }
@@ -51,10 +51,10 @@ fn opens_any_source() {
 #[test]
 fn makes_soups_under_the_rule_and_asks_before_losing_edits() {
     let mut view = editing("x = 1, y = 1, rule = B36/S23:T10,8\no!");
-    assert_eq!(view.press("l :soup 100%\rn").scene().population, 2);
-    assert_eq!(view.press(":↑\ry").scene().population, 80);
+    assert_eq!(view.press("l :soup 100%\rn").snapshot().population, 2);
+    assert_eq!(view.press(":↑\ry").snapshot().population, 80);
     assert_ne!(view.press(":soup\r").cells(), view.press(":soup\r").cells());
-    assert_eq!(view.scene().rule.as_str(), "B36/S23:T10,8");
+    assert_eq!(view.snapshot().rule.as_str(), "B36/S23:T10,8");
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_mistake_is_explained_and_the_line_stays() {
         assert_eq!(text, line);
         // Where it looked for a rule file depends on the machine.
         let explained = format!(":{line}\n  {}\n", mistake.split(" Otherwise").next().unwrap());
-        assert!(view.scene().unsaved && view.press(ESCAPE).shape() == shape("3o$bo!"));
+        assert!(view.snapshot().unsaved && view.press(ESCAPE).shape() == shape("3o$bo!"));
         explained
     });
     insta::assert_snapshot!(explained.concat());
@@ -91,7 +91,7 @@ fn a_mistake_is_explained_and_the_line_stays() {
 #[test]
 fn a_line_can_be_mended_and_recalled() {
     let mut view = watching("glider");
-    assert_eq!(view.press(":go 1é0\r←\x08\r").scene().generation, 10);
+    assert_eq!(view.press(":go 1é0\r←\x08\r").snapshot().generation, 10);
     assert_eq!(prompt(view.press(":go 7\r:dra↑↑")).0, "go 10");
     assert_eq!(prompt(view.press("↑↑↓↓↓")).0, "dra");
 }
@@ -127,17 +127,17 @@ fn saving_offers_a_name_and_goes_into_a_folder() {
 #[test]
 fn a_drawing_that_has_died_survives_a_change_of_rule() {
     let mut view = blank();
-    assert!(view.press(" l \r").tick(3).press(":rule Seeds\r").scene().unsaved);
-    assert_eq!(view.press("u").scene().generation, 3);
+    assert!(view.press(" l \r").tick(3).press(":rule Seeds\r").snapshot().unsaved);
+    assert_eq!(view.press("u").snapshot().generation, 3);
     assert_eq!(view.press(CONTROL_R).press("r").shape(), shape("2o!"));
-    assert_eq!(view.scene().rule.as_str(), "B2/S");
-    assert!(!watching("glider").press(":rule Seeds\ru").scene().unsaved);
+    assert_eq!(view.snapshot().rule.as_str(), "B2/S");
+    assert!(!watching("glider").press(":rule Seeds\ru").snapshot().unsaved);
 }
 
 #[test]
 fn a_stamp_with_states_that_the_new_rule_lacks_changes_nothing() {
     let mut view = editing("x = 3, y = 1, rule = /2/3\nABA!");
     view.press("2hvllm:rule Life\r ");
-    assert_eq!((view.notice(), view.scene().population), ("B3/S23 has no state 2", 2));
+    assert_eq!((view.notice(), view.snapshot().population), ("B3/S23 has no state 2", 2));
     assert_eq!(view.viewer.editor().unwrap().state, 1);
 }

@@ -21,8 +21,8 @@ fn quitting_asks_only_about_edits_that_would_be_lost() {
 
 #[test]
 fn opening_asks_too() {
-    assert_eq!(blank().press(" oblock\rn").scene().population, 1);
-    assert_eq!(blank().press(" oblock\ry").scene().population, 4);
+    assert_eq!(blank().press(" oblock\rn").snapshot().population, 1);
+    assert_eq!(blank().press(" oblock\ry").snapshot().population, 4);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_failed_save_loses_nothing() {
         let mut view =
             launch(Setup { edit: true, output: Some(folder.path().join(name)), ..watch("o!") });
         assert!(view.press(keys).notice().contains(reason), "{}", view.notice());
-        assert!(view.scene().unsaved && view.ending().is_none());
+        assert!(view.snapshot().unsaved && view.ending().is_none());
     }
     assert_eq!(std::fs::read_to_string(folder.path().join("all.toml")).unwrap(), library);
 }
@@ -81,8 +81,8 @@ fn a_save_that_would_lose_something_does_not_count() {
     let (lossy, several) = (folder.path().join("x.cells"), folder.path().join("two.rle"));
     std::fs::write(&several, "3o!\n4o!\n").unwrap();
     let mut view = editing("x = 1, y = 1, rule = /2/4\nA!");
-    assert!(view.press(&format!("l2 :save {}\r", lossy.display())).scene().unsaved);
-    assert!(view.press(&format!(":save {}\ry", several.display())).scene().unsaved);
+    assert!(view.press(&format!("l2 :save {}\r", lossy.display())).snapshot().unsaved);
+    assert!(view.press(&format!(":save {}\ry", several.display())).snapshot().unsaved);
     assert_eq!(std::fs::read_to_string(&several).unwrap(), "3o!\n4o!\n");
 }
 
@@ -91,7 +91,7 @@ fn saving_a_later_generation_leaves_the_drawing_unsaved() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("x.rle");
     let mut view = launch(Setup { edit: true, output: Some(path.clone()), ..watch("o!") });
-    assert!(!view.press("l \x13").scene().unsaved);
+    assert!(!view.press("l \x13").snapshot().unsaved);
     assert!(view.press(ENTER).tick(3).press(CONTROL_S).notice().contains("that is generation 3"));
     view.press("qs");
     assert_eq!((saved(&path), view.ending()), (shape("2o!"), Some(&Ending::Quit)));

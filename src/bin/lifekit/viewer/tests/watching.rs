@@ -8,10 +8,10 @@ use super::*;
 #[test]
 fn pauses_and_steps() {
     let mut view = watching("glider");
-    assert_eq!(view.tick(3).press(" ").tick(5).scene().generation, 3);
+    assert_eq!(view.tick(3).press(" ").tick(5).snapshot().generation, 3);
     assert!(!view.viewer.wants_tick());
     assert_eq!(view.press("n").shape(), shape("glider"));
-    assert_eq!(view.press(" ").tick(2).scene().generation, 6);
+    assert_eq!(view.press(" ").tick(2).snapshot().generation, 6);
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn goes_back_to_any_generation() {
         universe.advance(generation).unwrap();
         assert_eq!(view.press("b").cells(), universe.cells().unwrap());
     }
-    assert_eq!(view.rush("bbbnb").scene().generation, 177);
+    assert_eq!(view.rush("bbbnb").snapshot().generation, 177);
     assert_eq!(view.press("rb").notice(), "nothing is known before generation 0");
     assert_eq!(view.cells(), pattern("r-pentomino").cells);
 }
@@ -31,10 +31,10 @@ fn goes_back_to_any_generation() {
 #[test]
 fn speed_and_stride_have_their_limits() {
     let mut view = watching("blinker");
-    assert_eq!(view.press("+=").viewer.fps, 20);
-    assert_eq!(view.press("++++++").viewer.fps, 60);
-    assert_eq!(view.press(&"-_".repeat(10)).viewer.fps, 1);
-    assert_eq!(view.press("[]]][").tick(2).scene().generation, 8);
+    assert_eq!(view.press("+=").viewer.speed.fps, 20);
+    assert_eq!(view.press("++++++").viewer.speed.fps, 60);
+    assert_eq!(view.press(&"-_".repeat(10)).viewer.speed.fps, 1);
+    assert_eq!(view.press("[]]][").tick(2).snapshot().generation, 8);
 }
 
 #[test]
@@ -43,16 +43,16 @@ fn ends_at_the_very_generation_whatever_the_stride() {
     let mut view = Lockstep::new(watch("#CXRLE Gen=100\n3o!"), settings, WINDOW);
     assert_eq!(view.press("]]]").tick(1).ending(), None);
     assert_eq!(view.tick(1).ending(), Some(&Ending::Finished));
-    assert_eq!(view.scene().generation, 110);
+    assert_eq!(view.snapshot().generation, 110);
 }
 
 #[test]
 fn cells_out_of_sight_live_on_and_can_be_fitted_or_followed() {
-    let is_shown = |view: &Lockstep| view.viewer.camera.shows_all(view.scene().bounds.unwrap());
+    let is_shown = |view: &Lockstep| view.viewer.camera.shows_all(view.snapshot().bounds.unwrap());
     let mut view = watching("glider");
     assert!(!is_shown(view.tick(100)));
     assert!(is_shown(view.press("f")));
-    assert!(is_shown(view.press("F]]]]]]]").tick(5)) && view.viewer.is_in_focus());
+    assert!(is_shown(view.press("F]]]]]]]").tick(5)) && view.viewer.is_drawn_for_camera());
     assert!(!is_shown(view.press("l").tick(1)), "panning ends the following");
     assert!(is_shown(view.press("r")));
 }
@@ -71,11 +71,11 @@ fn the_mouse_drags_the_picture_and_zooms_about_itself() {
 fn the_torus_follows_the_window_until_it_is_edited() {
     let mut view = ecosystem();
     let rule = |view: &mut Lockstep, columns, rows| {
-        view.send(Event::Resize(columns, rows)).scene().rule.to_string()
+        view.send(Event::Resize(columns, rows)).snapshot().rule.to_string()
     };
     let before = view.cells();
     assert_eq!(rule(&mut view, 2, 2), "B3/S23:T60,40");
-    assert_eq!(view.tick(1).scene().generation, 1);
+    assert_eq!(view.tick(1).snapshot().generation, 1);
     assert_eq!(rule(&mut view, 80, 31), "B3/S23:T80,60");
     assert_ne!(view.cells(), before);
     let fitting = view.cells().cropped(lifekit::Rect::spanning((-20, -15), (19, 14))).unwrap();
@@ -89,8 +89,8 @@ fn the_torus_follows_the_window_until_it_is_edited() {
 fn wrapping_is_a_choice_and_cuts_nothing() {
     let rule = |source, wrap| {
         let view = Lockstep::new(watch(source), Settings { wrap, ..Settings::default() }, WINDOW);
-        assert_eq!(view.scene().population, pattern(source).cells.population());
-        view.scene().rule.to_string()
+        assert_eq!(view.snapshot().population, pattern(source).cells.population());
+        view.snapshot().rule.to_string()
     };
     assert_eq!(rule("#CXRLE Pos=900,900\n3o!", Some(true)), "B3/S23:T72,22");
     assert_eq!(rule("o98bo!", Some(true)), "B3/S23:T116,22");
@@ -103,7 +103,7 @@ fn triangles_keep_pointing_their_way_on_the_windows_torus() {
     let populations = |source: &str, wrap, window| {
         let mut view =
             Lockstep::new(watch(source), Settings { wrap, ..Settings::default() }, window);
-        [(); 2].map(|()| view.tick(1).scene().population)
+        [(); 2].map(|()| view.tick(1).snapshot().population)
     };
     for place in ["0,0", "1,0", "0,1", "7,-3"] {
         let source = format!("#CXRLE Pos={place}\nx = 4, y = 2, rule = B2/S12L\n2obo$bo!");
@@ -118,7 +118,7 @@ fn triangles_keep_pointing_their_way_on_the_windows_torus() {
 
 #[test]
 fn an_ecosystem_is_seeded_afresh_unless_it_was_edited() {
-    let restarts = |view: &mut Lockstep| (0..3000).any(|_| view.tick(1).scene().generation == 0);
+    let restarts = |view: &mut Lockstep| (0..3000).any(|_| view.tick(1).snapshot().generation == 0);
     let mut view = ecosystem();
     let first = view.cells();
     assert_ne!(view.press("r").cells(), first);
@@ -131,14 +131,14 @@ fn an_ecosystem_is_seeded_afresh_unless_it_was_edited() {
 fn a_rule_that_cannot_run_is_shown_and_edited() {
     let mut view = watching("x = 3, y = 1, rule = JvN29\nABC!");
     assert!(view.notice().starts_with("cannot run the rule JvN29"));
-    assert_eq!(view.press(" ").tick(3).scene().generation, 0);
+    assert_eq!(view.press(" ").tick(3).snapshot().generation, 0);
     assert_eq!(view.press("ej3 ").shape(), shape("x = 3, y = 2, rule = JvN29\nABC$.C!"));
 }
 
 #[test]
 fn the_list_finds_by_alias_and_opens() {
     let mut view = watching("block");
-    assert_eq!(view.press("olwss\r").scene().name.as_deref(), Some("Lightweight spaceship"));
+    assert_eq!(view.press("olwss\r").snapshot().name.as_deref(), Some("Lightweight spaceship"));
     assert!(view.press("oqqq\r").screen().contains("no match"));
     assert_eq!(view.press(ESCAPE).ending(), None);
 
@@ -150,10 +150,13 @@ fn the_list_finds_by_alias_and_opens() {
 #[test]
 fn only_the_latest_question_is_answered() {
     let answer = |number, text: &str| {
-        [Input::Identified(number, Findings { verdict: text.into(), ..Findings::default() })]
+        [Input::Done(
+            number,
+            Outcome::Identified(Findings { verdict: text.into(), ..Findings::default() }),
+        )]
     };
     let mut view = editing("glider");
-    view.press("vii").update(answer(1, "old"));
+    view.hold_jobs().press("vii").update(answer(1, "old"));
     assert!(view.notice().starts_with("finding out"));
     view.update(answer(2, "new"));
     assert_eq!(view.notice(), "new");
@@ -191,7 +194,7 @@ fn no_keys_in_any_window_make_it_panic() {
             view.viewer
                 .dialog
                 .take_if(|dialog| matches!(dialog, crate::viewer::state::Dialog::Prompt(_)));
-            assert_eq!(screen::render(&view.viewer).size(), view.viewer.window);
+            assert_eq!(screen::render(&view.viewer).size(), view.viewer.display.window);
         }
     }
 }

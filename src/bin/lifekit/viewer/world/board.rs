@@ -1,6 +1,5 @@
 //! Cells that can be drawn and changed, whether or not an engine can run them.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use lifekit::{
@@ -114,14 +113,10 @@ impl Board {
         Ok(())
     }
 
-    /// Advances toward `generation`, but stops at the engine's first progress report.
+    /// Advances toward `generation`, for one slice of work.
     pub fn approach(&mut self, generation: u64) -> Result<()> {
         let universe = self.universe.as_mut().map_err(|reason| Error::Invalid(reason.clone()))?;
         self.stale = true;
-        match universe.advance_with(generation - universe.generation(), |_| ControlFlow::Break(()))
-        {
-            Err(Error::Cancelled) => Ok(()),
-            result => result,
-        }
+        universe.advance_slice(generation - universe.generation()).map(drop)
     }
 }

@@ -1,5 +1,6 @@
 //! Edits, and undoing them.
 
+use lifekit::source::Sources;
 use lifekit::{Cell, CellSet, Error, Grid, Pattern, Rect, Result, Rule};
 
 use super::World;
@@ -94,14 +95,16 @@ impl World {
 
     /// It can be undone like an edit, but trying a rule is no work that needs saving.
     pub(super) fn change_rule(&mut self, text: &str) -> Result<()> {
-        let rule = self.settings.sources.look_up(&Rule::new(text));
+        let rule = Sources::new(self.settings.sources.clone()).look_up(&Rule::new(text));
         rule.check_runnable()?;
         let mut patterns = [self.board.pattern()?, self.starting_pattern()?];
         let mut warnings = Vec::new();
         for pattern in &mut patterns {
             warnings.extend(pattern.change_rule(rule.clone())?);
         }
-        warnings.first().into_iter().for_each(|it| self.notify(format!("{it}; u undoes this")));
+        if let Some(warning) = warnings.first() {
+            self.notify(format!("{warning}; u undoes this"));
+        }
         self.torus.take_if(|_| rule.grid().is_some());
         let inverse = self.patch(Patch::Rule(patterns.into()))?;
         self.journal.record(inverse);
@@ -186,6 +189,16 @@ impl World {
             Edit::Line(from, to) => {
                 check_size(from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)).into())?;
                 line(from, to).map(|(x, y)| Cell { x, y, state: self.journal.ink }).collect()
+            }
+            Edit::Fill(area, state, seed) => {
+                check_size(u128::from(area.width) * u128::from(area.height))?;
+                let soup = Pattern::soup(area.width, area.height, 0.5, seed)?.cells;
+                let cells = CellSet::from_cells(soup.cells()?.map(|cell| Cell { state, ..cell }))?;
+                return self.patch_for(Edit::Stamp {
+                    cells,
+                    offset: (area.x, area.y),
+                    lifted_from: Some(area),
+                });
             }
             Edit::Erase(area) => self.erasure(area)?,
             Edit::Stamp { cells, offset: (dx, dy), lifted_from } => {

@@ -59,10 +59,14 @@ impl World {
         let part = self.part(area)?;
         check_size(part.cells.population())?;
         let mut options = IdentifyOptions::default();
-        options.max_generations = Some(LONGEST_PERIOD);
+        (options.max_generations, options.engine) =
+            (Some(LONGEST_PERIOD), self.settings.engine.clone());
         let is_small = part.cells.population() <= MOST_CELLS_RUN;
         let identity = is_small.then(|| identify(&part, &options).ok()).flatten();
-        let (needle, whole) = (Needle::new(&part, identity.as_ref())?, self.board.pattern()?);
+        let (needle, whole) = (
+            Needle::with_options(&part, identity.as_ref(), &options.engine)?,
+            self.board.pattern()?,
+        );
         let places = needle.matches(&whole)?.take(MOST_COPIES).map(|found| Ok(found?.area));
         let mut places = places.collect::<Result<Vec<Rect>>>()?;
         places.sort_by_key(|place| (place.y, place.x));

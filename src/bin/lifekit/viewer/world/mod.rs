@@ -10,11 +10,12 @@ mod protocol;
 mod timeline;
 mod torus;
 
+use lifekit::source::SourceOptions;
 use lifekit::{
     AgeTracker, Colouring, Ecosystem, EngineOptions, Error, Grid, Pattern, Rect, Result, Topology,
 };
 
-pub use self::protocol::{Change, Command, Edit, Opening, Purpose, Report, Saving, Scene};
+pub use self::protocol::{Change, Command, Edit, Opening, Purpose, Report, Saving, Snapshot};
 
 use self::board::Board;
 use self::editing::Journal;
@@ -23,14 +24,13 @@ use self::timeline::Timeline;
 use self::torus::Torus;
 use super::camera::{Camera, Size};
 use super::{files, lookups};
-use crate::args::SourceArgs;
 use crate::process::words::grouped;
 
 #[derive(Clone, Default)]
 pub struct Settings {
     pub engine: EngineOptions,
     /// Where rules and names are looked up, and the limits.
-    pub sources: SourceArgs,
+    pub sources: SourceOptions,
     /// `Some(true)` for a torus, `Some(false)` for the plane. By default the ecosystem gets a
     /// torus, and a pattern gets its rule's grid.
     pub wrap: Option<bool>,
@@ -137,12 +137,6 @@ impl World {
             Command::FindCopies(area) => {
                 return Ok(Some(Report::Found(self.find_copies(area).map_err(in_words))));
             }
-            Command::Load(source) => {
-                return Ok(Some(
-                    lookups::load(&self.settings.sources, &source)
-                        .map_or_else(refusal, Report::Loaded),
-                ));
-            }
             Command::Complete(word, start) => {
                 return Ok(Some(Report::Completions(lookups::completions(
                     &self.settings.sources,
@@ -166,11 +160,11 @@ impl World {
         }
     }
 
-    /// What has happened since the last call, with a new scene first if `with_scene`.
-    pub fn reports(&mut self, with_scene: bool) -> Vec<Report> {
-        let scene =
-            (with_scene || !self.reports.is_empty()).then(|| Report::Scene(self.scene().into()));
-        scene.into_iter().chain(self.reports.drain(..)).collect()
+    /// What has happened since the last call, with a new snapshot first if `with_snapshot`.
+    pub fn reports(&mut self, with_snapshot: bool) -> Vec<Report> {
+        let snapshot = (with_snapshot || !self.reports.is_empty())
+            .then(|| Report::Snapshot(self.snapshot().into()));
+        snapshot.into_iter().chain(self.reports.drain(..)).collect()
     }
 
     /// The pattern as it was last edited, if that has cells and has not been saved.
@@ -183,7 +177,7 @@ impl World {
         !self.journal.is_saved() && population.unwrap_or_else(|| self.board.population()) > 0
     }
 
-    fn scene(&mut self) -> Scene {
+    fn snapshot(&mut self) -> Snapshot {
         let (bounds, generation) = (self.board.bounds(), self.board.generation());
         let followed = if self.camera.follows { self.recent_action(bounds) } else { None };
         self.camera.track(followed, generation);
@@ -192,7 +186,7 @@ impl World {
         let (mut tracker, until) = seen.unwrap_or((AgeTracker::new(self.colouring), generation));
         photo.shades = tracker.watch(photo.shades, self.board.rule(), generation > until);
         self.seen = Some((tracker, generation));
-        Scene {
+        Snapshot {
             photo,
             colouring: self.colouring,
             notes: self.board.notes.clone(),
@@ -286,9 +280,12 @@ impl World {
             Change::Undo => self.undo()?,
             Change::Redo => self.redo()?,
             Change::Rule(text) => {
-                return Ok(self.change_rule(&text).err().map(|error| refusal(error.into())));
+                return Ok(self.change_rule(&text).err().map(|it| Report::Refused(it.to_string())));
             }
-            Change::Save(saving) => return Ok(Some(self.save(saving).unwrap_or_else(refusal))),
+            Change::Save(saving) => {
+                let not_saved = |error| Report::NotSaved(format!("{error:#}"));
+                return Ok(Some(self.save(saving).unwrap_or_else(not_saved)));
+            }
         }
         Ok(None)
     }
@@ -306,7 +303,7 @@ impl World {
             Some(wrap) => {
                 wrap && pattern.rule.grid().is_none_or(|grid| grid.topology() != Topology::Torus)
             }
-            None => ecosystem.is_some() && pattern.rule.grid_size().is_none(),
+            None => ecosystem.is_some() && pattern.rule.grid().is_none(),
         };
         if self.settings.wrap == Some(false) {
             pattern.move_to_plane()?;
@@ -371,7 +368,9 @@ impl World {
     fn start_here(&mut self) {
         self.forget_start();
         (self.ecosystem, self.timeline) = (None, Timeline::default());
-        self.torus.iter_mut().for_each(|torus| torus.never_shrinks = true);
+        if let Some(torus) = &mut self.torus {
+            torus.never_shrinks = true;
+        }
     }
 
     fn resize_torus(&mut self) -> Result<()> {
@@ -388,7 +387,7 @@ impl World {
     fn export(&mut self, purpose: Purpose, area: Option<Rect>) -> Result<Pattern> {
         match area {
             Some(area) => self.part(area),
-            None if purpose == Purpose::Describe => self.starting_pattern(),
+            None if matches!(purpose, Purpose::Describe(_)) => self.starting_pattern(),
             None => self.board.pattern(),
         }
     }
@@ -398,7 +397,7 @@ impl World {
         let start = self.starting_pattern()?;
         let pattern = if saving.as_edited { start.clone() } else { self.board.pattern()? };
         let (pattern, limits) =
-            (files::named_for(pattern, &saving.path), self.settings.sources.limits());
+            (files::named_for(pattern, &saving.path), self.settings.sources.read.limits);
         files::check(&pattern, &saving.path, limits)?;
         if !saving.overwrite && saving.path.is_file() {
             return Ok(Report::Exists(saving));
@@ -420,8 +419,4 @@ impl World {
         }
         Ok(Report::Saved(saving.path, losses.into_iter().next()))
     }
-}
-
-fn refusal(error: anyhow::Error) -> Report {
-    Report::Refused(format!("{error:#}"))
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use lifekit::{CellSet, Colouring, Pattern, Rect, Rule};
 
 use crate::viewer::camera::{Camera, Photo, Point, Size};
-use crate::viewer::entry::Entry;
 use crate::viewer::lookups::Word;
 
 /// What to put on the board.
@@ -39,8 +38,6 @@ pub enum Command {
     FindObject(Point),
     /// Asks for the boxes of all that looks like the cells in an area, as a [`Report::Found`].
     FindCopies(Rect),
-    /// Reads a source, for a [`Report::Loaded`].
-    Load(String),
     /// Asks how a word can go on, as [`Report::Completions`].
     Complete(Word, String),
     Change(Change),
@@ -66,6 +63,8 @@ pub enum Edit {
     /// Continues the stroke from one cell to another.
     Line(Point, Point),
     Erase(Rect),
+    /// Fills an area at random with cells of a state, from a seed.
+    Fill(Rect, u8, u64),
     /// Adds cells, moved by `offset`, after erasing the area that they were lifted from.
     Stamp {
         cells: CellSet,
@@ -88,10 +87,12 @@ pub struct Saving {
 /// Why the viewer asked for an export.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// To say what the selection is.
-    Identify,
-    /// To say what the pattern is, as it was opened or last edited.
-    Describe,
+    /// To say what the selection is, in the job with this number.
+    Identify(u64),
+    /// Likewise for the pattern as it was opened or last edited.
+    Describe(u64),
+    /// To copy the whole pattern. The others are about the selection, and keys wait for them.
+    CopyAll,
     Copy,
     Cut,
     Move,
@@ -99,7 +100,7 @@ pub enum Purpose {
 
 #[derive(Debug)]
 pub enum Report {
-    Scene(Box<Scene>),
+    Snapshot(Box<Snapshot>),
     /// It has reached the generation that was asked for, or given up on it.
     Arrived,
     /// It cannot run on, for this reason.
@@ -108,12 +109,12 @@ pub enum Report {
     Exported(Purpose, Result<Box<Pattern>, String>),
     /// The path written, and a warning if the format could not hold everything.
     Saved(PathBuf, Option<String>),
-    /// What was typed at the prompt, or saving, could not be done.
+    NotSaved(String),
+    /// What was typed at the prompt could not be done.
     Refused(String),
     /// The box around all but the spaceships that have escaped.
     Action(Option<Rect>),
     Found(Result<Vec<Rect>, String>),
-    Loaded(Vec<Entry>),
     Completions(Vec<String>),
     /// Saving would overwrite a file.
     Exists(Saving),
@@ -121,7 +122,7 @@ pub enum Report {
 
 /// All that there is to show of the world.
 #[derive(Clone, Debug)]
-pub struct Scene {
+pub struct Snapshot {
     pub photo: Photo,
     pub colouring: Colouring,
     pub name: Option<String>,

@@ -1,0 +1,14 @@
+//! Running cells for an analysis.
+//!
+//! A public call makes one [`Context`], and everything below it is handed that. A [`Runner`] is a
+//! context with a rule.
+
+pub(super) mod arithmetic;
+mod context;
+mod runner;
+pub(super) mod sets;
+pub(super) mod settling;
+
+pub(crate) use context::Context;
+pub(super) use context::DEFAULT_BUDGET;
+pub(super) use runner::{Frame, Run, Runner};

@@ -1,0 +1,203 @@
+//! What [`identify`](super::identify()) found, and the words for it.
+
+use std::fmt;
+
+use super::growth::Growth;
+use super::mechanism::{Mechanism, Snapshot};
+use crate::analysis::cycle::{Kind, Object, ObjectId, Speed, Statistics};
+use crate::pattern::{Claims, Pattern};
+
+const MOST_CELLS_COMPARED: u128 = 1 << 24;
+
+/// What a pattern is or becomes. Shown, it is a few plain words: "oscillator, period 3".
+///
+/// Generations are counted from the pattern's own. Under a History rule only live cells count.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What it is or becomes.
+    pub kind: Kind,
+    /// The generations until then: 0 if it already is, and `None` if that is unknown.
+    pub settles_at: Option<u64>,
+    /// How many generations the search covered.
+    pub searched: u64,
+    /// The period of a cycle, or of the mechanism of a gun, puffer or stretcher. Oscillators
+    /// that merely stand side by side have none if it would pass 2^62.
+    pub period: Option<u64>,
+    /// How far that moves in one period, to the right and down.
+    pub displacement: Option<(i64, i64)>,
+    /// The population of a cycle or of ash, at `settles_at`.
+    pub final_population: Option<u128>,
+    /// A cycle in its canonical form. It is left out, like the statistics and the census, if the
+    /// population times the period passes 2^26.
+    pub object: Option<Object>,
+    /// The figures of a cycle.
+    pub statistics: Option<Statistics>,
+    /// The objects that a cycle or ash consists of, with their numbers, the commonest first.
+    pub census: Vec<(Object, u64)>,
+    /// What a gun or puffer adds in each period, likewise.
+    pub emits: Vec<(Object, u64)>,
+    /// How the population of an unknown pattern was changing.
+    pub growth: Option<Growth>,
+    /// The generations that the search looked at, each with its population.
+    pub populations: Vec<(u64, u128)>,
+    /// Whether it is unknown because the search came to the memory limit.
+    pub ran_out_of_memory: bool,
+    /// The generations between one ship and the next in a gun's streams. It divides the period.
+    pub stream_period: Option<u64>,
+    /// These match it to a named pattern: the machine of a gun or puffer, and the first generation of ash.
+    pub(crate) mechanism: Option<Mechanism>,
+    pub(crate) origin: Option<Snapshot>,
+}
+
+impl Identity {
+    pub(crate) fn new(kind: Kind) -> Identity {
+        Identity {
+            kind,
+            settles_at: None,
+            searched: 0,
+            period: None,
+            displacement: None,
+            final_population: None,
+            object: None,
+            statistics: None,
+            census: Vec::new(),
+            emits: Vec::new(),
+            growth: None,
+            populations: Vec::new(),
+            ran_out_of_memory: false,
+            stream_period: None,
+            mechanism: None,
+            origin: None,
+        }
+    }
+
+    /// The speed of a spaceship or puffer, or of the faster end of a stretcher.
+    pub fn speed(&self) -> Option<Speed> {
+        Speed::of(self.displacement?, self.period?)
+    }
+
+    /// The period of a pattern that is itself a phase of a cycle, rather than on its way to one.
+    pub fn own_period(&self) -> Option<u64> {
+        let is_cycle = matches!(self.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship);
+        self.period.filter(|_| is_cycle && self.settles_at == Some(0))
+    }
+
+    /// The period of a gun, puffer or stretcher, whether or not it is at work yet.
+    pub(crate) fn emitting_period(&self) -> Option<u64> {
+        self.period.filter(|_| self.kind.grows())
+    }
+
+    /// The apgcode of a cycle, if it has one.
+    pub fn apgcode(&self) -> Option<&str> {
+        self.object.as_ref()?.apgcode.as_deref()
+    }
+
+    /// The identity of the pattern that these findings are about, as it is now: a predecessor of a
+    /// block is no block. It is `None` for what is no cycle and has more than 2^24 cells.
+    pub fn id_of(&self, pattern: &Pattern) -> Option<ObjectId> {
+        match &self.object {
+            Some(object) if self.settles_at == Some(0) => Some(object.id()),
+            _ if pattern.cells.population() > MOST_CELLS_COMPARED => None,
+            _ => ObjectId::of_phase(pattern).ok(),
+        }
+    }
+
+    /// The findings as a library would claim them. Of an unknown pattern nothing is claimed.
+    pub fn claims(&self) -> Claims {
+        Claims {
+            kind: (self.kind != Kind::Unknown).then(|| self.kind.key().to_owned()),
+            period: self.period,
+            speed: self.speed().map(|speed| speed.to_string()),
+            apgcode: self.apgcode().map(str::to_owned),
+        }
+    }
+
+    /// Replaces claims with the findings, and says whether all of them now stand confirmed. A
+    /// search that found nothing disproves nothing, so it leaves them as they are.
+    pub fn update(&self, claims: &mut Claims) -> bool {
+        if self.kind == Kind::Unknown {
+            return self.check(claims).is_empty();
+        }
+        *claims = self.claims();
+        true
+    }
+
+    /// The claims that the findings do not bear out. If the kind is unknown, none is borne out.
+    ///
+    /// ```
+    /// let blinker = lifekit::identify(&"3o!".parse()?, &Default::default())?;
+    /// let mut claims = blinker.claims();
+    /// assert!(blinker.check(&claims).is_empty());
+    /// claims.period = Some(3);
+    /// assert_eq!(blinker.check(&claims)[0].to_string(), "period is 2, not 3");
+    /// # Ok::<(), lifekit::Error>(())
+    /// ```
+    pub fn check(&self, claims: &Claims) -> Vec<FalseClaim> {
+        let found = self.claims();
+        let number = |period: Option<u64>| period.map(|period| period.to_string());
+        let is_kind = |text: &str| text.parse().ok() == Some(self.kind);
+        let is_speed = |text: &str| self.speed().is_some_and(|speed| speed.is_spelt(text));
+        [
+            ("kind", claims.kind.clone().filter(|text| !is_kind(text)), found.kind),
+            ("period", number(claims.period), number(found.period)),
+            ("speed", claims.speed.clone().filter(|text| !is_speed(text)), found.speed),
+            ("apgcode", claims.apgcode.clone(), found.apgcode),
+        ]
+        .into_iter()
+        .filter(|(_, claimed, found)| claimed != found)
+        .filter_map(|(key, claimed, found)| Some(FalseClaim { key, claimed: claimed?, found }))
+        .collect()
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let generations = |count: u64| match count {
+            1 => "1 generation".to_owned(),
+            _ => format!("{count} generations"),
+        };
+        let mut words = self.kind.to_string();
+        if let Some(period) = self.period.filter(|_| self.kind != Kind::StillLife) {
+            words += &format!(", period {period}");
+        }
+        if let Some(speed) = self.speed() {
+            words += &format!(", {speed}");
+        }
+        f.pad(&match (self.kind, self.settles_at) {
+            (_, None) => format!("{words} after {}", generations(self.searched)),
+            (_, Some(0)) => words,
+            (Kind::Empty, Some(time)) => format!("dies out after {}", generations(time)),
+            (Kind::Ash, Some(time)) => format!("settles into ash after {}", generations(time)),
+            (Kind::StillLife, Some(time)) => {
+                format!("becomes a {words} after {}", generations(time))
+            }
+            (Kind::Oscillator, Some(time)) => {
+                format!("becomes an {words}, after {}", generations(time))
+            }
+            (_, Some(time)) => format!("becomes a {words}, after {}", generations(time)),
+        })
+    }
+}
+
+/// A claim that the findings do not bear out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FalseClaim {
+    /// Which: `kind`, `period`, `speed` or `apgcode`.
+    pub key: &'static str,
+    /// What was claimed.
+    pub claimed: String,
+    /// What was found instead, if anything.
+    pub found: Option<String>,
+}
+
+impl fmt::Display for FalseClaim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let FalseClaim { key, claimed, found } = self;
+        match found {
+            Some(found) => write!(f, "{key} is {found}, not {claimed}"),
+            None => write!(f, "{key} is claimed to be {claimed}, but none was found"),
+        }
+    }
+}

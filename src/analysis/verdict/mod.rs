@@ -1,0 +1,38 @@
+//! What a pattern is or becomes.
+//!
+//! `search` runs the pattern and watches fingerprints for something that comes back. A fingerprint
+//! only ever suggests, and the cells themselves then decide.
+//!
+//! ```text
+//! identify --> search --the whole repeats--> a cycle
+//!     |           |-----a part repeats-----> fate: ash, a gun or a puffer
+//!     |           '-----its ends repeat----> stretch
+//!     '--> by_parts --> separate, and then search for each part that keeps to itself
+//! ```
+//!
+//! `batch` does that for many patterns on every core. `soups` is a short cut to the census alone.
+
+mod batch;
+mod by_parts;
+mod fate;
+mod fate_start;
+pub(super) mod future;
+mod growth;
+mod identify;
+mod identity;
+mod mechanism;
+mod partial_repeat;
+mod peak;
+mod search;
+pub(super) mod separate;
+mod soups;
+mod stretch;
+
+pub use batch::{BatchEvent, census_all, identify_all};
+pub use growth::Growth;
+pub(crate) use identify::identify_in;
+pub use identify::{IdentifyOptions, identify, identify_with};
+pub use identity::{FalseClaim, Identity};
+pub use peak::Peak;
+pub(super) use search::own_cycle;
+pub(crate) use soups::{CensusTaker, Remains};

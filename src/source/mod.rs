@@ -1,0 +1,30 @@
+//! Opening whatever holds patterns: files, folders, zip archives, standard input, names, typed RLE,
+//! apgcodes and soups.
+//!
+//! ```
+//! use lifekit::source::Sources;
+//!
+//! let sources = Sources::default();
+//! assert_eq!(sources.one("gosper")?.pattern.cells.population(), 36);
+//! for item in sources.open("xq4_153") {
+//!     assert_eq!(item?.pattern.cells.population(), 5);
+//! }
+//! let collision = sources.merged(&["glider", "block@6,8"], false)?;
+//! assert_eq!(collision.pattern.cells.population(), 9);
+//! # Ok::<(), lifekit::Failure>(())
+//! ```
+
+mod files;
+mod folder;
+mod item;
+mod merge;
+mod names;
+mod sources;
+mod stdin;
+
+pub(crate) use files::is_gzip;
+pub(crate) use files::unpacked;
+pub use item::{Item, Items};
+pub(crate) use item::{Origin, padded};
+pub use merge::placement;
+pub use sources::{SourceOptions, Sources};
