@@ -41,7 +41,7 @@ pub struct PictureOptions {
     pub grid: bool,
     /// The colours.
     pub theme: Theme,
-    /// What the colours tell. Ages and trails need a film, or [`Picture::look_back`](crate::Picture::look_back).
+    /// What the colours tell. Ages and trails need a past, as a film has.
     pub colouring: Colouring,
     /// Red, green and blue for the states from 1 up, in place of the theme's.
     pub colours: Vec<[u8; 3]>,
