@@ -97,7 +97,7 @@ fn each_conduit_carries_a_herschel_as_its_name_says_and_needs_all_its_parts() {
         ("F166", -4, 6),
         ("Fx176", 2, 25),
         ("R190", -1, 18),
-        ("Lx200", -4, 20),
+        ("Lx200", -4, 21),
         ("Rx202", 3, 19),
         ("Bx222", 2, 26),
     ];
