@@ -7,13 +7,34 @@ use std::num::NonZeroUsize;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::compiled::Compiled;
+use super::interface::Setup;
+use super::kernel::Kernel;
 use super::kernel::cpu::Backend;
+use super::memory::MemoryCap;
 use super::{EngineKind, EngineOptions, Universe};
+use crate::catalog::Catalog;
 use crate::pattern::{Cell, CellSet, Pattern, Raster};
 use crate::rule::Rule;
 use crate::rule::table::{Table, orbit};
 
-fn config(cases: u32) -> ProptestConfig {
+/// What an engine's own tests start it with.
+pub(super) fn kernel_and_setup(pattern: &Pattern, threads: usize) -> (Kernel, Setup) {
+    let definition = pattern.rule.definition().unwrap();
+    let Compiled::Square(kernel) = Compiled::of(definition, Backend::chosen().unwrap()) else {
+        panic!("a range rule")
+    };
+    let setup = Setup {
+        grid: pattern.rule.grid().copied(),
+        is_upside_down: false,
+        threads: threads.try_into().ok(),
+        is_repeatable: true,
+        max_memory: MemoryCap::new(None),
+    };
+    (kernel, setup)
+}
+
+pub(super) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases: cases * std::env::var("LIFEKIT_MORE_CASES").map_or(1, |it| it.parse().unwrap()),
         rng_seed: RngSeed::Fixed(1970),
@@ -247,6 +268,14 @@ proptest! {
     }
 
     #[test]
+    fn while_single_cells_are_stepped(
+        pattern in patterns("(LifeSuper|LifeInvestigator|B2/S34HSuper|WireWorld)"),
+        steps in prop::collection::vec(600..900_u64, 2),
+    ) {
+        agree(&pattern, &steps, &[EngineKind::Tiles]);
+    }
+
+    #[test]
     fn while_tiles_fall_asleep_on_a_grid(
         pattern in patterns(grids().prop_map(|grid| format!("Life:{grid}"))),
         steps in prop::collection::vec(100..700_u64, 2),
@@ -317,23 +346,63 @@ fn counts_past_16_bits_are_exact() {
     }
 }
 
-#[test]
-fn auto_changes_engine_both_ways_and_loses_nothing() {
-    let pattern = Pattern::soup(256, 256, 0.4, 1).unwrap();
-    let mut auto = Universe::new(&pattern).unwrap();
+/// The default engine at the end of a run, and the engines that it went through.
+fn auto_after(pattern: &Pattern, generations: u64) -> (Universe, Vec<EngineKind>) {
+    let mut auto = Universe::repeatable(pattern, &EngineOptions::default()).unwrap();
     let mut engines = vec![auto.engine()];
-    while auto.generation() < 1 << 22 {
-        auto.advance_slice((1 << 22) - auto.generation()).unwrap();
+    while auto.generation() < generations {
+        auto.advance_within(generations - auto.generation(), 100_000).unwrap();
         engines.push(auto.engine());
     }
     engines.dedup();
-    assert!(
-        engines.starts_with(&[EngineKind::Tiles, EngineKind::HashLife, EngineKind::Tiles]),
-        "{engines:?}"
-    );
-    let mut expected = start(&pattern, EngineKind::HashLife, Backend::chosen().unwrap());
-    expected.advance(1 << 22).unwrap();
-    assert_eq!(auto.cells().unwrap(), expected.cells().unwrap());
+    (auto, engines)
+}
+
+fn alone_after(pattern: &Pattern, engine: EngineKind, generations: u64) -> Universe {
+    let options = EngineOptions { engine, ..EngineOptions::default() };
+    let mut universe = Universe::repeatable(pattern, &options).unwrap();
+    universe.advance(generations).unwrap();
+    universe
+}
+
+#[test]
+fn auto_tries_hashlife_on_chaos_and_loses_little_by_it() {
+    let pattern = Pattern { rule: Rule::new("B34/S34"), ..Pattern::soup(64, 64, 0.4, 1).unwrap() };
+    let ((auto, engines), tiles) =
+        (auto_after(&pattern, 9000), alone_after(&pattern, EngineKind::Tiles, 9000));
+    assert!(engines.len() >= 3 && engines.last() == Some(&EngineKind::Tiles), "{engines:?}");
+    assert!(auto.work() < tiles.work() / 4 * 5, "{} for {}", auto.work(), tiles.work());
+    assert_eq!(auto.cells().unwrap(), tiles.cells().unwrap());
+}
+
+#[test]
+fn auto_finds_where_hashlife_is_dear_at_first_and_then_free() {
+    let names =
+        ["Puffer 1", "Puffer 2", "Blinker puffer 1", "Crab tubstretcher", "Gosper glider gun"];
+    for (name, generations) in names.into_iter().flat_map(|it| [(it, 3_000_000), (it, 1 << 26)]) {
+        let pattern = Catalog::builtin().find(name).unwrap();
+        let (auto, hashlife) = (
+            auto_after(pattern, generations).0,
+            alone_after(pattern, EngineKind::HashLife, generations),
+        );
+        assert!(auto.work() < 3 * hashlife.work() + 30_000_000, "{name}: {}", auto.work());
+        assert_eq!(auto.cells().unwrap(), hashlife.cells().unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn every_engine_stops_within_a_large_generation() {
+    let soup = Pattern::soup(1500, 1500, 0.4, 1).unwrap();
+    let engines = [EngineKind::Sparse, EngineKind::Tiles, EngineKind::HashLife];
+    let runs = engines.map(|engine| (engine, "LifeSuper")).into_iter();
+    for (engine, rule) in runs.chain([(EngineKind::Tiles, "R40,C0,S1-2500,B900-2000,NC")]) {
+        let pattern = Pattern { rule: Rule::new(rule), ..soup.clone() };
+        let mut universe = alone_after(&pattern, engine, 0);
+        let before = universe.work();
+        assert_eq!(universe.advance_within(4, 1_000_000).unwrap(), 0, "{engine} under {rule}");
+        assert!(universe.work() - before < 15_000_000, "{engine} under {rule}");
+        assert_eq!(universe.population(), soup.cells.population());
+    }
 }
 
 #[test]
@@ -345,7 +414,7 @@ fn auto_tries_hashlife_first_on_a_large_pattern_under_a_table() {
         [(regular, "WireWorld", EngineKind::HashLife), (chaotic, "LifeSuper", EngineKind::Tiles)]
     {
         let pattern = Pattern { rule: Rule::new(rule), ..Pattern::new(cells) };
-        let mut auto = Universe::new(&pattern).unwrap();
+        let mut auto = Universe::repeatable(&pattern, &EngineOptions::default()).unwrap();
         let mut expected = start(&pattern, EngineKind::Tiles, Backend::chosen().unwrap());
         auto.advance(8).unwrap();
         expected.advance(8).unwrap();

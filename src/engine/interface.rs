@@ -10,6 +10,9 @@ use crate::pattern::rows::Rows;
 use crate::pattern::{CellSet, Raster};
 use crate::rule::Grid;
 
+/// So many strips move between engines at a time, which takes a millisecond or two.
+pub(super) const STRIPS_AT_ONCE: usize = 1 << 14;
+
 /// An algorithm for evolving patterns. All of them give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -42,19 +42,9 @@ impl MemoryCap {
         self.own.unwrap_or_else(|| *HALF_OF_MACHINE)
     }
 
-    /// The bytes to set aside at the start, so that a stated limit is not passed while a list grows.
-    /// They take no memory until they are used.
-    pub(super) fn worth_reserving(self) -> u64 {
-        self.own.map_or(0, |own| own.saturating_add(SMALL).min(*HALF_OF_MACHINE))
-    }
-
     /// The cap for what must fit beside an engine that holds so many bytes.
     pub(super) fn beside(self, held: u64) -> MemoryCap {
         MemoryCap { own: self.stated.map(|stated| stated.saturating_sub(held)), ..self }
-    }
-
-    pub(super) fn halved(self) -> MemoryCap {
-        MemoryCap { own: self.own.map(|own| own / 2), ..self }
     }
 
     #[inline]

@@ -4,9 +4,12 @@ use super::interface::Engine;
 use super::threads::{Threads, parts};
 use crate::error::Result;
 
+/// A round of more work than this is done in slices.
+pub(super) const ROUND_SLICE: u64 = 10_000_000;
+
 pub(super) trait Rounds: Engine + Sized {
     /// Does one round of up to `generations` in so many parts, or skips many if nothing changes.
-    /// Gives how many it did. An error changes nothing.
+    /// Gives how many it did, which is none if it did only a slice of the round. An error changes nothing.
     fn round(&mut self, generations: u64, parts: usize) -> Result<u64>;
 
     /// The work of the last round.

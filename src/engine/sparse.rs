@@ -3,6 +3,9 @@
 //! It keeps a map of the cells. Each of them tells the places around it that it is there; the rule
 //! then picks the next generation out of the places that heard of anything.
 
+use std::collections::hash_map::IntoIter;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::interface::{Engine, EngineKind};
@@ -12,18 +15,34 @@ use crate::geometry::Rect;
 use crate::pattern::strip::Strip;
 use crate::pattern::{Cell, CellSet, Raster};
 use crate::rule::table::{Nine, index_at, square};
-use crate::rule::{Automaton, Bits, Family, Range, Rule};
+use crate::rule::{Automaton, Bits, Definition, Family, Range, Rule};
 
 type Place = (i64, i64);
 
-/// What a place that hears of a cell costs at the peak of a step, and the work of telling it.
-const BYTES_A_PLACE: u128 = 100;
-const WORK_A_PLACE: u64 = 11;
+/// What a place that hears of a cell costs at the peak of a step, and the work of telling it or
+/// of deciding it.
+const BYTES_A_PLACE: u128 = 150;
+const WORK_A_PLACE: u64 = 8;
+
+/// What a place has been told: the states of the nine cells around it or, under a range rule, its own
+/// state and the count of its neighbours.
+#[derive(Clone, Copy, Default)]
+struct Heard {
+    nine: Nine,
+    count: i64,
+}
+
+/// The two halves of a generation, each with what is left to do and what has been done.
+enum Step {
+    Telling(IntoIter<Place, u8>, HashMap<Place, Heard>),
+    Deciding(IntoIter<Place, Heard>, HashMap<Place, u8>),
+}
 
 pub(super) struct Sparse {
     rule: Rule,
     /// The state of each cell that is not in state 0.
     cells: HashMap<Place, u8>,
+    under_way: Option<Step>,
     odd: bool,
     max_memory: MemoryCap,
     work: u64,
@@ -36,41 +55,108 @@ impl Sparse {
         odd: bool,
         max_memory: MemoryCap,
     ) -> Result<Self> {
-        let mut engine =
-            Sparse { rule: rule.clone(), cells: HashMap::default(), odd, max_memory, work: 0 };
+        let mut engine = Sparse {
+            rule: rule.clone(),
+            cells: HashMap::default(),
+            under_way: None,
+            odd,
+            max_memory,
+            work: 0,
+        };
         engine.check_memory(3 * cells.population())?;
         engine.cells.extend(cells.cells()?.map(|Cell { x, y, state }| ((x, y), state)));
         Ok(engine)
     }
 
-    fn step(&mut self) -> Result<()> {
-        self.check_memory(3 * self.population())?;
-        let definition = self.rule.definition()?;
-        self.cells = match &definition.automaton {
-            Automaton::Bits(bits) => {
-                self.next_by(|nine| self.next_of_bits(bits, definition.family, nine))
-            }
-            Automaton::Lookup(lookup) => self.next_by(|nine| lookup.next_state(nine)),
-            Automaton::Range(range) => self.next_of_range(range, definition.family)?,
+    /// Takes a generation further until the work reaches `max_work`, and gives whether it is done.
+    fn step(&mut self, max_work: u64) -> Result<bool> {
+        let definition = Arc::clone(self.rule.definition()?);
+        let neighbours: Vec<_> = match &definition.automaton {
+            Automaton::Range(range) => range.shape.neighbours().collect(),
+            _ => Vec::new(),
         };
-        self.cells.retain(|_, state| *state != 0);
-        self.odd = !self.odd;
-        Ok(())
-    }
-
-    /// The next generation under a rule that looks at nine cells.
-    fn next_by(&self, next_state: impl Fn(Nine) -> u8) -> HashMap<Place, u8> {
-        let (grid, mut seen) = (self.rule.grid(), HashMap::<Place, Nine>::default());
-        for (&(x, y), &state) in &self.cells {
-            let ghosts = grid.into_iter().flat_map(|grid| grid.ghosts(x, y));
-            for (x, y) in ghosts.chain([(x, y)]) {
-                for (dx, dy) in square() {
-                    seen.entry((x - dx, y - dy)).or_default()[index_at(dx, dy)] = state;
+        let side = 2 * self.rule.range().map_or(1, u64::from) + 1;
+        let mut step = self
+            .under_way
+            .take()
+            .unwrap_or_else(|| Step::Telling(self.cells.clone().into_iter(), HashMap::default()));
+        while self.work < max_work {
+            match &mut step {
+                Step::Telling(cells, heard) => match cells.next() {
+                    Some(cell) => {
+                        match &definition.automaton {
+                            Automaton::Range(range) => {
+                                self.tell_range(cell, range, &neighbours, heard)
+                            }
+                            _ => self.tell_nine(cell, heard),
+                        }
+                        self.work += side * side * WORK_A_PLACE;
+                        self.check_memory(heard.len() as u128)?;
+                    }
+                    None => {
+                        step = Step::Deciding(std::mem::take(heard).into_iter(), HashMap::default())
+                    }
+                },
+                Step::Deciding(places, next) => {
+                    let Some((place, heard)) = places.next() else {
+                        (self.cells, self.odd) = (std::mem::take(next), !self.odd);
+                        return Ok(true);
+                    };
+                    let state = self.decide(&definition, heard);
+                    next.extend((state != 0).then_some((place, state)));
+                    self.work += WORK_A_PLACE;
                 }
             }
         }
-        seen.retain(|&(x, y), _| grid.is_none_or(|grid| grid.contains(x, y)));
-        seen.into_iter().map(|(place, nine)| (place, next_state(nine))).collect()
+        self.under_way = Some(step);
+        Ok(false)
+    }
+
+    /// Tells the nine places around a cell of it, and on a grid those around its ghosts.
+    fn tell_nine(&self, ((x, y), state): (Place, u8), heard: &mut HashMap<Place, Heard>) {
+        let grid = self.rule.grid();
+        for (x, y) in grid.into_iter().flat_map(|grid| grid.ghosts(x, y)).chain([(x, y)]) {
+            for (dx, dy) in square() {
+                if grid.is_none_or(|grid| grid.contains(x - dx, y - dy)) {
+                    heard.entry((x - dx, y - dy)).or_default().nine[index_at(dx, dy)] = state;
+                }
+            }
+        }
+    }
+
+    /// Tells a cell's own place of its state, and adds to the count of each place that sees it.
+    fn tell_range(
+        &self,
+        ((x, y), state): (Place, u8),
+        range: &Range,
+        neighbours: &[(Place, i64)],
+        heard: &mut HashMap<Place, Heard>,
+    ) {
+        let on_grid = |x, y| self.rule.grid().map_or(Some((x, y)), |grid| grid.seen_at(x, y));
+        heard.entry((x, y)).or_default().nine[4] = state;
+        let own_weight = range.state_weights[usize::from(state)];
+        for &((dx, dy), weight) in neighbours.iter().filter(|_| own_weight != 0) {
+            // The cell that has this one at that offset, if it has the shape either way up.
+            for (is_flipped, dy) in [(false, dy), (true, -dy)] {
+                let place = on_grid(x - dx, y - dy);
+                if let Some(place) =
+                    place.filter(|&(x, y)| self.rule.is_upside_down(x, y) == is_flipped)
+                {
+                    heard.entry(place).or_default().count += weight * own_weight;
+                }
+            }
+        }
+    }
+
+    fn decide(&self, definition: &Definition, Heard { nine, count }: Heard) -> u8 {
+        match &definition.automaton {
+            Automaton::Bits(bits) => self.next_of_bits(bits, definition.family, nine),
+            Automaton::Lookup(lookup) => lookup.next_state(nine),
+            Automaton::Range(range) => {
+                let counts = &range.phases[usize::from(self.odd)][usize::from(nine[4] == 1)];
+                next_state(definition.family, nine[4], counts.contains(count), false)
+            }
+        }
     }
 
     fn next_of_bits(&self, bits: &Bits, family: Family, nine: Nine) -> u8 {
@@ -80,34 +166,6 @@ impl Sparse {
         };
         let lives = bits.phases[usize::from(self.odd)].contains(those(Rule::is_alive));
         next_state(family, nine[4], lives, those(Rule::is_wall) & bits.neighbours.mask() != 0)
-    }
-
-    fn next_of_range(&self, range: &Range, family: Family) -> Result<HashMap<Place, u8>> {
-        let on_grid = |x, y| self.rule.grid().map_or(Some((x, y)), |grid| grid.seen_at(x, y));
-        let neighbours: Vec<_> = range.shape.neighbours().collect();
-        let mut counts: HashMap<Place, i64> = self.cells.keys().map(|&place| (place, 0)).collect();
-        for (&(x, y), &state) in &self.cells {
-            let own_weight = range.state_weights[usize::from(state)];
-            for &((dx, dy), weight) in neighbours.iter().filter(|_| own_weight != 0) {
-                // The cell that has this one at that offset, if it has the shape either way up.
-                for (is_flipped, dy) in [(false, dy), (true, -dy)] {
-                    let place = on_grid(x - dx, y - dy);
-                    if let Some(place) =
-                        place.filter(|&(x, y)| self.rule.is_upside_down(x, y) == is_flipped)
-                    {
-                        *counts.entry(place).or_default() += weight * own_weight;
-                    }
-                }
-            }
-            self.check_memory(counts.len() as u128)?;
-        }
-        let next = |(place, count)| {
-            let state = self.cells.get(&place).copied().unwrap_or(0);
-            let lives =
-                range.phases[usize::from(self.odd)][usize::from(state == 1)].contains(count);
-            (place, next_state(family, state, lives, false))
-        };
-        Ok(counts.into_iter().map(next).collect())
     }
 
     fn check_memory(&self, places: u128) -> Result<()> {
@@ -136,19 +194,17 @@ impl Engine for Sparse {
     }
 
     fn advance(&mut self, generations: u64, budget: u64) -> Result<u64> {
-        let (mut done, start) = (0, self.work);
-        while done < generations && self.work - start < budget {
-            let size = self.cells.len() as u64;
-            if size == 0 {
+        let (mut done, max_work) = (0, self.work.saturating_add(budget));
+        while done < generations {
+            if self.cells.is_empty() {
                 self.odd ^= (generations - done) % 2 == 1;
                 return Ok(generations);
             }
-            if let Err(error) = self.step() {
-                return if done == 0 { Err(error) } else { Ok(done) };
+            match self.step(max_work) {
+                Ok(true) => done += 1,
+                Err(error) if done == 0 => return Err(error),
+                _ => break,
             }
-            let side = 2 * self.rule.range().map_or(1, u64::from) + 1;
-            self.work += size * side * side * WORK_A_PLACE;
-            done += 1;
         }
         Ok(done)
     }
@@ -170,6 +226,7 @@ impl Engine for Sparse {
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        self.under_way = None;
         self.cells.remove(&(x, y));
         self.cells.extend((state != 0).then_some(((x, y), state)));
         Ok(())

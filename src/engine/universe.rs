@@ -20,8 +20,8 @@ use crate::geometry::{REACH, Rect, coordinate};
 use crate::pattern::{CellSet, Claims, Metadata, Pattern, Raster};
 use crate::rule::Rule;
 
-/// The work of one slice: some 20 ms.
-const SLICE: u64 = 20_000_000;
+/// The work of one slice: 10 to 40 ms.
+const SLICE: u64 = 10_000_000;
 
 /// What a piece of work may use, and how to stop it. None of it changes the result.
 #[derive(Clone, Debug, Default)]
@@ -167,12 +167,17 @@ impl Universe {
     ///
     /// As for [`Universe::advance`].
     pub fn advance_slice(&mut self, generations: u64) -> Result<u64> {
+        self.advance_within(generations, SLICE)
+    }
+
+    /// As [`Universe::advance_slice`], for about so much work.
+    pub(super) fn advance_within(&mut self, generations: u64, budget: u64) -> Result<u64> {
         self.generation.checked_add(generations).ok_or(Limit::Generations)?;
         if generations == 0 {
             return Ok(0);
         }
         self.cancel.check()?;
-        let done = self.engine.advance(generations, SLICE)?;
+        let done = self.engine.advance(generations, budget)?;
         self.generation += done;
         let left = self.headroom.checked_sub(done);
         self.headroom = 0;

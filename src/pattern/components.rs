@@ -53,8 +53,9 @@ impl Span {
 
 /// The cells as spans, in row order.
 pub(crate) fn spans(cells: &CellSet) -> Result<Vec<Span>> {
-    let mut spans = Vec::new();
-    for strip in cells.rows()?.strips() {
+    let strips = cells.rows()?.strips();
+    let mut spans = Vec::with_capacity(2 * strips.len());
+    for strip in strips {
         let (x, y, bits, state) = (strip.x, strip.y, strip.bits, strip.state);
         let ends = ones(bits & !(bits << 1)).zip(ones(bits & !(bits >> 1)));
         spans.extend(ends.map(|(first, last)| Span {
@@ -176,12 +177,15 @@ impl Groups {
     /// Splits `items`, one for each member, into their groups. Groups are in order of their first
     /// members, and items keep their order within a group.
     pub(crate) fn gather<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
-        let (mut groups, mut places) = (Vec::<Vec<T>>::new(), vec![0; self.parents.len()]);
+        // For each leader, first the size of its group and then its place in the list.
+        let (mut groups, mut places) =
+            (Vec::with_capacity(self.count), vec![0; self.parents.len()]);
+        (0..places.len()).for_each(|member| places[self.leader(member)] += 1);
         for (member, item) in items.into_iter().enumerate() {
             let leader = self.leader(member);
             if leader == member {
-                places[leader] = groups.len();
-                groups.push(Vec::new());
+                let size = std::mem::replace(&mut places[leader], groups.len());
+                groups.push(Vec::with_capacity(size));
             }
             groups[places[leader]].push(item);
         }

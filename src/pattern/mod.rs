@@ -15,5 +15,5 @@ pub use merge::Merge;
 pub use metadata::{Claims, Metadata};
 pub use model::Pattern;
 pub use raster::Raster;
-pub(crate) use storage::{index, rows, tree};
+pub(crate) use storage::{rows, tree};
 pub use transform::Transform;

@@ -110,6 +110,7 @@ impl Octagon {
 /// As `number as f64`, but a CPU has an instruction for that only up to 64 bits.
 pub(super) fn float(number: i128) -> f64 {
     #[cold]
+    #[inline(never)]
     fn of_vast(number: i128) -> f64 {
         number as f64
     }

@@ -16,53 +16,83 @@
 //!   └───┴───┴───┴───┘
 //! ```
 //!
-//! A run is a series of steps that are powers of two. They start small and double, so that there is
+//! A run is a series of steps that are powers of two. They double as it goes, so that there is
 //! always a recent whole generation to stop at.
+//!
+//! | module | job |
+//! |---|---|
+//! | [`table`], [`store`], [`room`] | the squares in memory, shared by all threads |
+//! | [`step`], [`workers`] | the recursion, and the threads that run it |
+//! | [`leaves`], [`squares`] | the smallest squares, which the kernel advances |
+//! | [`streams`] | squares of spaceships, which need no recursion |
+//! | [`root`], [`reading`], [`exchange`] | getting cells in and out |
+//! | [`survey`] | what the cells would cost on tiles |
 
 mod exchange;
 mod leaves;
+mod reading;
+mod room;
+mod root;
 mod squares;
 mod step;
 mod store;
+mod streams;
+mod survey;
+mod table;
+#[cfg(test)]
+mod tests;
+mod workers;
 
 use std::cell::OnceCell;
 
-use exchange::{Export, Import};
-use foldhash::HashMap;
+use exchange::{Import, export};
 use leaves::Leaves;
-use step::{Halt, Lists, Step};
-use store::{EMPTY, Id, Store};
+pub(super) use reading::Listing;
+use reading::Reader;
+use room::Collection;
+use root::Root;
+use step::{Halt, Order};
+use store::{Maker, Store};
+use streams::Layering;
+pub(super) use survey::Survey;
+use table::{EMPTY, Full};
+use workers::Workers;
 
-use super::interface::{Engine, EngineKind, Setup};
+use super::interface::{Engine, EngineKind, STRIPS_AT_ONCE, Setup};
 use super::kernel::Kernel;
 use super::memory::MemoryCap;
 use crate::error::{Limit, Result};
 use crate::geometry::Rect;
 use crate::pattern::strip::Strip;
-use crate::pattern::tree::{MAX_LEVEL, TreeBuilder, quarter_corner, root_corner};
+use crate::pattern::tree::MAX_LEVEL;
 use crate::pattern::{CellSet, Raster};
 
-#[derive(Clone, Copy, PartialEq)]
-struct Root {
-    id: Id,
-    level: u8,
-}
+/// The work of putting a strip into the tree.
+const STRIP_WORK: u64 = 80;
+
+/// Every step costs a pass over the whole tree, so a run first tries to leap 2 to this power
+/// generations. It gives that up after so many times the work of making the tree.
+const LEAP: u8 = 14;
+const LEAP_PATIENCE: u64 = 100;
 
 pub(super) struct HashLife {
-    leaves: Leaves,
-    alternates: bool,
-    lists: Vec<Lists>,
+    workers: Workers,
     store: Store,
+    collection: Option<Collection>,
+    /// Whether the last collection dropped all results, and no step has been finished since.
+    was_emptied: bool,
     root: Root,
     /// The root as a `CellSet`, once that has been asked for.
     exported: OnceCell<Option<CellSet>>,
     odd: bool,
+    layering: Layering,
     /// The next step is of at most 2^`pace` generations.
     pace: u8,
+    /// The work at which to give up the leap, while that is being tried.
+    leap_until: Option<u64>,
     /// For how many more steps the pace stays down, after memory ran out.
     restraint: u32,
     max_memory: MemoryCap,
-    work: u64,
 }
 
 impl HashLife {
@@ -72,174 +102,186 @@ impl HashLife {
         setup: &Setup,
         odd: bool,
     ) -> Result<HashLife> {
-        let leaves = Leaves::new(kernel);
-        let store = Store::new(leaves.level(), leaves.lines(), setup.max_memory.worth_reserving());
+        let (leaves, max_memory) = (Leaves::new(kernel), setup.max_memory);
         let mut hashlife = HashLife {
-            leaves,
-            alternates: kernel.alternates,
-            lists: Vec::new(),
-            store,
-            root: Root { id: EMPTY, level: 0 },
+            store: Store::new(leaves.level(), leaves.words()).map_err(|_| max_memory.error())?,
+            layering: Layering::default(),
+            workers: Workers::new(leaves, setup),
+            collection: None,
+            was_emptied: false,
+            root: Root::EMPTY,
             exported: OnceCell::new(),
             odd,
             pace: 0,
+            leap_until: None,
             restraint: 0,
-            max_memory: setup.max_memory,
-            work: 0,
+            max_memory,
         };
-        hashlife.start_again(cells, odd).map(|()| hashlife)
+        hashlife.clear(odd);
+        if cells.is_tree() {
+            hashlife.import(cells)?;
+        } else {
+            cells.rows()?.strips().chunks(STRIPS_AT_ONCE).try_for_each(|it| hashlife.paint(it))?;
+        }
+        hashlife.exported = Some(cells.clone()).into();
+        hashlife.leap_until = Some(LEAP_PATIENCE * hashlife.work());
+        Ok(hashlife)
     }
 
-    /// Starts from other cells, with all the results that it remembers.
-    pub(super) fn start_again(&mut self, cells: &CellSet, odd: bool) -> Result<()> {
+    fn import(&mut self, cells: &CellSet) -> Result<()> {
         let tree = cells.tree();
-        let (leaves, store, ids) = (&self.leaves, &mut self.store, vec![EMPTY; tree.len()]);
-        let id = Import { tree: &tree, leaves, store, ids }.node(tree.root, tree.level);
-        (self.root, self.exported) = (Root { id, level: tree.level }, Some(cells.clone()).into());
+        let mut import = Import { tree: &tree, ids: vec![EMPTY; tree.len()] };
+        self.workers.work += 60 * tree.len() as u64;
+        loop {
+            let leaves = self.workers.leaves();
+            let id = import.node(&mut Maker::new(&self.store), leaves, tree.root, tree.level);
+            if let Ok(id) = id {
+                self.root = Root { layers: [id, EMPTY], level: tree.level };
+                return Ok(());
+            } else if !room::grow(&mut self.store, self.max_memory) {
+                return Err(self.max_memory.error());
+            }
+            self.tidy(u64::MAX)?;
+        }
+    }
+
+    /// Starts again with no cells, but with all the results that it remembers.
+    pub(super) fn clear(&mut self, odd: bool) {
+        self.set_root(Root::EMPTY);
         // The first step is the one that four leaves take in one go.
-        (self.odd, self.pace, self.work) = (odd, leaves.level() - 1, 60 * tree.len() as u64);
-        self.max_memory.check(self.store.bytes())
+        (self.odd, self.pace, self.leap_until) = (odd, self.store.leaf_level - 1, None);
+    }
+
+    /// Sets the cells of some strips.
+    pub(super) fn paint(&mut self, strips: &[Strip]) -> Result<()> {
+        self.workers.work += STRIP_WORK * strips.len() as u64;
+        self.change_root(|root, maker, leaves| root.painted(maker, leaves, strips))
+    }
+
+    /// About the work of painting so many strips.
+    pub(super) fn painting_work(strips: u64) -> f64 {
+        (STRIP_WORK * strips) as f64
+    }
+
+    /// The squares of 64 x 64 cells that are not empty.
+    pub(super) fn squares(&self) -> u128 {
+        let (Root { layers, level }, mut sums) = (self.root, foldhash::HashMap::default());
+        layers.map(|id| self.reader().squares((id, level), &mut sums)).iter().sum()
+    }
+
+    /// What the cells would cost on tiles, with the threads that HashLife has.
+    pub(super) fn survey(&self) -> Survey {
+        let survey = self.reader().survey(self.root, self.odd, self.work() / 64);
+        let shared = |pace: f64| pace / self.workers.threads.speed_up((4.0 * pace) as u64);
+        Survey { pace: survey.pace.map(shared), ..survey }
+    }
+
+    pub(super) fn set_max_memory(&mut self, max_memory: MemoryCap) {
+        self.max_memory = max_memory;
+    }
+
+    /// Starts to list the cells, which [`HashLife::list`] goes on with.
+    pub(super) fn listing(&self) -> Listing {
+        Listing::of(self.root)
+    }
+
+    /// Adds some more cells to `strips`, and gives whether any are left.
+    pub(super) fn list(&self, listing: &mut Listing, strips: &mut Vec<Strip>) -> bool {
+        self.reader().list(listing, strips, STRIPS_AT_ONCE)
     }
 
     /// The generations of the step that would be taken next toward `generations`. Taking the small
     /// steps first means that each size is used once, and results are kept for only one size.
     pub(super) fn next_step(&self, generations: u64) -> u64 {
-        1 << generations.trailing_zeros().min(self.pace.into())
+        let longest = if self.leap_until.is_some() { LEAP } else { self.pace };
+        1 << generations.trailing_zeros().min(longest.into())
     }
 
     pub(super) fn bytes(&self) -> u64 {
         self.store.bytes()
     }
 
-    /// The same cells in a square of twice the side.
-    fn padded(&mut self, Root { id, level }: Root) -> Root {
-        let old = self.store.quarters(id);
-        let quarters = std::array::from_fn(|quarter| {
-            let mut inner = [EMPTY; 4];
-            inner[3 - quarter] = old[quarter];
-            self.store.join(level, inner)
-        });
-        Root { id: self.store.join(level + 1, quarters), level: level + 1 }
+    fn reader(&self) -> Reader<'_> {
+        Reader { store: &self.store, leaves: self.workers.leaves() }
     }
 
-    /// The same cells in the smallest square that is not a leaf.
-    fn trimmed(&mut self, mut root: Root) -> Root {
-        while root.level > self.store.leaf_level + 1 {
-            let mut inner = self.store.quarters(root.id).map(|id| self.store.quarters(id));
-            let middle =
-                std::array::from_fn(|quarter| std::mem::take(&mut inner[quarter][3 - quarter]));
-            if inner != [[EMPTY; 4]; 4] {
-                break;
+    fn set_root(&mut self, root: Root) {
+        (self.root, self.exported, self.was_emptied) = (root, OnceCell::new(), false);
+    }
+
+    /// Makes a change that is no step, with as much room as it needs.
+    fn change_root(
+        &mut self,
+        change: impl Fn(Root, &mut Maker, &Leaves) -> Result<Root, Full>,
+    ) -> Result<()> {
+        loop {
+            self.tidy(u64::MAX)?;
+            let changed = change(self.root, &mut Maker::new(&self.store), self.workers.leaves());
+            match changed {
+                Ok(root) => break self.set_root(root),
+                Err(Full) => self.make_room(0)?,
             }
-            root = Root { id: self.store.join(root.level - 1, middle), level: root.level - 1 };
         }
-        root
+        Ok(())
     }
 
     /// The root after 2^`exponent` generations.
-    fn step(&mut self, exponent: u8, max_work: u64) -> Result<Root, Halt> {
+    fn step(&mut self, exponent: u8, budget: u64) -> Result<Root, Halt> {
         // The cells must lie in the middle quarter, at least a step from the edge of the result.
-        let mut root = self.root;
-        while root.level < (exponent + 3).max(self.root.level + 2) {
-            root = self.padded(root);
+        let level = (exponent + 3).max(self.root.level + 2);
+        let layers = self.root.padded(&mut Maker::new(&self.store), level)?.layers;
+        self.workers.work += 20 * u64::from(level - self.root.level);
+        let odd = self.odd && self.workers.leaves().kernel.alternates;
+        let order = Order { exponent, odd, is_layered: self.layering.is_on() };
+        let (outcome, tally) = self.workers.step(&self.store, (layers, level), order, budget);
+        self.layering.note(tally, self.work(), outcome.is_ok());
+        let layers = outcome?;
+        let (mut root, maker) = (Root { layers, level: level - 1 }, &mut Maker::new(&self.store));
+        if self.layering.is_due_to_end(self.work()) {
+            root = root.merged(maker, self.workers.leaves())?;
+            self.layering = Layering::default();
         }
-        let mut step = Step {
-            store: &mut self.store,
-            leaves: &mut self.leaves,
-            exponent,
-            odd: self.odd && self.alternates,
-            work: self.work,
-            max_work,
-            max_memory: self.max_memory,
-        };
-        let (levels, mut ids) = (usize::from(root.level - step.store.leaf_level), [root.id]);
-        self.lists.resize_with(self.lists.len().max(levels), Lists::default);
-        let result = step.results(&mut ids, &mut self.lists[..levels]).map(|()| ids[0]);
-        self.work = step.work + 20 * u64::from(root.level - self.root.level);
-        Ok(self.trimmed(Root { id: result?, level: root.level - 1 }))
+        Ok(root.trimmed(maker)?)
     }
 
-    fn collect(&mut self, keep_results: bool) {
-        self.work += self.store.bytes().min(self.max_memory.bytes()) / 8;
-        self.root.id = self.store.collect(self.root.id, keep_results);
-    }
-
-    /// Makes room for a step that ran out of memory, and lowers the pace.
-    fn make_room(&mut self, exponent: u8, was_emptied: bool) -> Result<bool> {
-        if was_emptied && exponent == 0 {
+    /// Starts to make room for a step that ran out of it. If memory is used up, later steps are
+    /// shorter for a while.
+    fn make_room(&mut self, exponent: u8) -> Result<()> {
+        if room::grow(&mut self.store, self.max_memory) {
+            return Ok(());
+        } else if self.was_emptied && exponent == 0 {
             return Err(self.max_memory.error());
         }
-        (self.pace, self.restraint) = (exponent.saturating_sub(1), 16);
-        self.collect(exponent > 0);
-        let must_empty = self.store.bytes() > self.max_memory.bytes() / 2;
-        if must_empty && exponent > 0 {
-            self.collect(false);
-        }
-        Ok(must_empty || exponent == 0)
+        (self.pace, self.restraint) = (exponent.saturating_sub(1).min(self.pace), 16);
+        self.leap_until = None;
+        self.start_collecting(exponent > 0)
     }
 
-    fn export(&self, root: Root) -> Option<CellSet> {
-        let mut export = Export {
-            store: &self.store,
-            leaves: &self.leaves,
-            layers: Vec::new(),
-            tree: TreeBuilder::with_capacity(0),
-            nodes: HashMap::default(),
-        };
-        let node = export.node(root.id, root.level);
-        export.tree.finish(node, root.level).ok().map(CellSet::from)
+    fn start_collecting(&mut self, keeps_results: bool) -> Result<()> {
+        let collection = Collection::start(&mut self.store, self.root.layers, keeps_results);
+        self.collection = Some(collection.map_err(|_| self.max_memory.error())?);
+        self.was_emptied = !keeps_results;
+        Ok(())
     }
 
-    fn count(&self, id: Id, level: u8, counted: &mut HashMap<Id, u128>) -> u128 {
-        if level == self.store.leaf_level {
-            return self.leaves.population(self.store.lines(id)).into();
-        }
-        if id == EMPTY || counted.contains_key(&id) {
-            return counted.get(&id).copied().unwrap_or(0);
-        }
-        let population = self
-            .store
-            .quarters(id)
-            .into_iter()
-            .map(|quarter| self.count(quarter, level - 1, counted))
-            .sum();
-        counted.insert(id, population);
-        population
-    }
-
-    /// The square with the cell at this offset from its corner set.
-    fn with_cell(&mut self, id: Id, level: u8, (x, y): (u128, u128), state: u8) -> Id {
-        if level == self.store.leaf_level {
-            let (x, y) = (x as usize % (1 << level), y as usize % (1 << level));
-            let mut leaf = self.store.lines(id).to_vec();
-            self.leaves.paint(&mut leaf, (x / 8 * 8, y / 8 * 8), state, 1 << (y % 8 * 8 + x % 8));
-            return self.store.leaf(&leaf);
-        }
-        let mut quarters = self.store.quarters(id);
-        let quarter = ((y >> (level - 1) & 1) * 2 + (x >> (level - 1) & 1)) as usize;
-        quarters[quarter] = self.with_cell(quarters[quarter], level - 1, (x, y), state);
-        self.store.join(level, quarters)
-    }
-
-    fn draw_square(&self, id: Id, level: u8, corner: (i128, i128), raster: &mut Raster) {
-        if id == EMPTY || !raster.needs_detail(corner, 1 << level) {
-            return;
-        }
-        if level > self.store.leaf_level {
-            for (quarter, id) in self.store.quarters(id).into_iter().enumerate() {
-                self.draw_square(id, level - 1, quarter_corner(corner, level, quarter), raster);
+    /// Goes on making room until the work reaches `max_work`, and gives whether that is finished.
+    fn tidy(&mut self, max_work: u64) -> Result<bool> {
+        while let Some(mut collection) = self.collection.take() {
+            let budget = max_work.saturating_sub(self.work());
+            self.workers.work += collection.go_on(&mut self.store, budget);
+            if !collection.is_done() {
+                self.collection = Some(collection);
+                return Ok(false);
             }
-            return;
+            let load = self.store.nodes.load().max(self.store.leaves.load());
+            if collection.keeps_results && load > 0.5 {
+                self.start_collecting(false)?;
+            }
         }
-        let blocks = || (0..1 << level).step_by(8);
-        for (x, y) in blocks().flat_map(|y| blocks().map(move |x| (x, y))) {
-            self.leaves.for_each_layer(self.store.lines(id), (x, y), |(state, cells)| {
-                let (x, top) = (corner.0 as i64 + x as i64, corner.1 as i64 + y as i64);
-                for (y, bits) in (top..).zip(cells.to_le_bytes()) {
-                    raster.paint(Strip { x, y, bits: bits.into(), state });
-                }
-            });
+        if !self.store.is_indexed() {
+            self.workers.index(&self.store, max_work.saturating_sub(self.work()));
         }
+        Ok(self.store.is_indexed())
     }
 }
 
@@ -249,45 +291,44 @@ impl Engine for HashLife {
     }
 
     fn advance(&mut self, generations: u64, budget: u64) -> Result<u64> {
-        let (max_work, mut done, mut was_emptied) =
-            (self.work.saturating_add(budget.max(50_000)), 0, false);
-        while done < generations {
+        let (max_work, mut done) = (self.work().saturating_add(budget.max(50_000)), 0);
+        while done < generations && self.work() < max_work && self.tidy(max_work)? {
+            self.leap_until.take_if(|until| self.workers.work >= *until);
             let exponent = self.next_step(generations - done).ilog2() as u8;
-            let root = match self.step(exponent, max_work) {
+            let root = match self.step(exponent, max_work.saturating_sub(self.work())) {
                 Ok(root) => root,
-                Err(Halt::OutOfWork) => break,
-                Err(Halt::OutOfMemory) if done > 0 => break,
-                Err(Halt::OutOfMemory) => {
-                    was_emptied = self.make_room(exponent, was_emptied)?;
+                Err(Halt::OutOfWork) => continue,
+                Err(Halt::OutOfRoom) if done > 0 => break,
+                Err(Halt::OutOfRoom) => {
+                    self.make_room(exponent)?;
                     continue;
                 }
             };
             // Only the largest roots can hold a cell that is out of range.
-            if root.level >= MAX_LEVEL - 1 && self.export(root).is_none() {
+            let leaves = self.workers.leaves();
+            if root.level >= MAX_LEVEL - 1 && export(&self.store, leaves, root).is_none() {
                 return if done == 0 { Err(Limit::Coordinates.into()) } else { Ok(done) };
             }
-            (self.root, self.exported) = (root, OnceCell::new());
+            self.set_root(root);
             self.odd ^= exponent == 0;
             done += 1 << exponent;
             self.restraint = self.restraint.saturating_sub(1);
-            if exponent == self.pace && self.restraint == 0 {
-                self.pace = (self.pace + 1).min(63);
+            if exponent >= self.pace && self.restraint == 0 {
+                self.pace = (exponent + 1).min(Order::LONGEST);
             }
-            if self.work >= max_work {
-                break;
-            }
+            self.leap_until.take_if(|_| exponent == LEAP);
         }
         Ok(done)
     }
 
     fn work(&self) -> u64 {
-        self.work
+        self.workers.work
     }
 
     fn population(&self) -> u128 {
         match self.exported.get() {
             Some(Some(cells)) => cells.population(),
-            _ => self.count(self.root.id, self.root.level, &mut HashMap::default()),
+            _ => self.reader().population(self.root),
         }
     }
 
@@ -296,32 +337,16 @@ impl Engine for HashLife {
     }
 
     fn cells(&self) -> Result<CellSet> {
-        Ok(self
-            .exported
-            .get_or_init(|| self.export(self.root))
-            .clone()
-            .ok_or(Limit::Coordinates)?)
+        let cells =
+            self.exported.get_or_init(|| export(&self.store, self.workers.leaves(), self.root));
+        Ok(cells.clone().ok_or(Limit::Coordinates)?)
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
-        let offset = |root: Root| {
-            let (left, top) = root_corner(root.level);
-            let within = |offset: i128| {
-                u128::try_from(offset).ok().filter(|offset| offset >> root.level == 0)
-            };
-            within(i128::from(x) - left).zip(within(i128::from(y) - top))
-        };
-        loop {
-            if let Some(offset) = offset(self.root) {
-                self.root.id = self.with_cell(self.root.id, self.root.level, offset, state);
-                self.exported = OnceCell::new();
-                return Ok(());
-            }
-            self.root = self.padded(self.root);
-        }
+        self.paint(&[Strip { x, y, bits: 1, state }])
     }
 
     fn draw(&self, raster: &mut Raster) {
-        self.draw_square(self.root.id, self.root.level, root_corner(self.root.level), raster);
+        self.reader().draw(self.root, raster);
     }
 }

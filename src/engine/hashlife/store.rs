@@ -1,178 +1,173 @@
-//! HashLife's memory: each distinct square once, in flat arenas, found by its content.
+//! HashLife's memory: each distinct square once, with what is known about it.
 
-use std::hash::{BuildHasher, Hasher};
 use std::hint::select_unpredictable;
+use std::io;
+use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use foldhash::fast::FixedState;
-
+use super::table::{EMPTY, Full, Id, Inserter, Table, hash};
 use crate::engine::kernel::cpu::prefetch;
-use crate::pattern::index::Index;
 use crate::pattern::strip::ones;
 
-/// An index into the leaves at their level, and into the nodes above it.
-pub(super) type Id = u32;
+/// The cells of a square in two layers that have none in common. The second is empty unless
+/// [`streams`](super::streams) are being kept apart.
+pub(super) type Layers = [Id; 2];
 
-/// The empty square of every level.
-pub(super) const EMPTY: Id = 0;
-
-/// A cache line of a leaf's cells. It is all 0 if they are dead.
-#[derive(Clone, Copy, PartialEq)]
-#[repr(align(64))]
-pub(super) struct Line(pub [u64; 8]);
-
-impl Line {
-    pub(super) const BLANK: Line = Line([0; 8]);
-}
-
+/// A square above the leaves, in four words:
+///
+/// | word | holds |
+/// |---|---|
+/// | 0 and 1 | its quarters: north-west, north-east, south-west, south-east |
+/// | 2 | its result, the middle of the square after a step |
+/// | 3 | a byte that names that step, a byte for its level, and notes for the streams |
 #[derive(Clone, Copy)]
-#[repr(C)]
-pub(super) struct Node {
-    /// North-west, north-east, south-west, south-east.
-    pub quarters: [Id; 4],
-    /// The middle of the square, after the step that `step` names.
-    pub result: Id,
-    pub step: u8,
-    level: u8,
-}
+pub(super) struct Node<'a>(&'a [AtomicU64; 4]);
 
-/// The `step` of a node that has no result yet.
-const NO_STEP: u8 = u8::MAX;
+/// The step of a node that has no result.
+pub(super) const NO_STEP: u8 = 0;
 
-/// The most lines that are set aside beyond doubling. They take no memory until they are used.
-const MOST_SPARE_LINES: usize = 1 << 19;
-
-pub(super) struct Store {
-    pub leaf_level: u8,
-    lines_a_leaf: usize,
-    /// The room that `lines` always has. To grow it must be copied, which takes twice the memory.
-    reserved_lines: usize,
-    nodes: Vec<Node>,
-    lines: Vec<Line>,
-    node_index: Index,
-    leaf_index: Index,
-    /// Scratch space for a batch of leaves.
-    hashes: Vec<u64>,
+#[inline(always)]
+fn word_of([low, high]: [Id; 2]) -> u64 {
+    u64::from(low) | u64::from(high) << 32
 }
 
 #[inline(always)]
-fn node_hash(quarters: [Id; 4]) -> u64 {
-    FixedState::default().hash_one(halves(quarters))
-}
-
-/// The northern and the southern quarters, a word each.
-#[inline(always)]
-fn halves([nw, ne, sw, se]: [Id; 4]) -> (u64, u64) {
-    (u64::from(nw) | u64::from(ne) << 32, u64::from(sw) | u64::from(se) << 32)
-}
-
-/// 0 if a node has the level or step that is wanted, as the empty one always has. It takes no branch.
-#[inline(always)]
-fn differs(id: Id, own: u8, wanted: u8) -> u64 {
-    u64::from(own ^ wanted) * u64::from(id)
+fn ids_in(word: &AtomicU64) -> [Id; 2] {
+    let word = word.load(Relaxed);
+    [word as Id, (word >> 32) as Id]
 }
 
 #[inline(always)]
-fn leaf_hash(lines: &[Line]) -> u64 {
-    let mut hasher = FixedState::default().build_hasher();
-    for line in lines {
-        line.0.iter().for_each(|&word| hasher.write_u64(word));
-    }
-    hasher.finish()
+fn key_of([nw, ne, sw, se]: [Id; 4]) -> [u64; 2] {
+    [word_of([nw, ne]), word_of([sw, se])]
 }
 
-impl Store {
-    pub(super) fn new(leaf_level: u8, lines_a_leaf: usize, reserved_bytes: u64) -> Store {
-        let reserved_lines = usize::try_from(reserved_bytes).unwrap_or(0) / size_of::<Line>();
-        let mut lines = Vec::with_capacity(reserved_lines);
-        lines.resize(lines_a_leaf, Line::BLANK);
-        Store {
-            leaf_level,
-            lines_a_leaf,
-            reserved_lines,
-            nodes: vec![Node { quarters: [EMPTY; 4], result: EMPTY, step: NO_STEP, level: 0 }],
-            lines,
-            node_index: Index::default(),
-            leaf_index: Index::default(),
-            hashes: Vec::new(),
-        }
-    }
-
-    /// What it takes up, or would with its indexes just grown. Ids run out as memory does.
-    pub(super) fn bytes(&self) -> u64 {
-        const SLOTS: usize = 3 * size_of::<Id>();
-        if self.nodes.len().max(self.lines.len()) >= 1 << 31 {
-            return u64::MAX;
-        }
-        self.nodes.len() as u64 * (size_of::<Node>() + SLOTS) as u64
-            + self.lines.len() as u64
-                * (size_of::<Line>() + SLOTS / self.lines_a_leaf.min(2)) as u64
+impl Node<'_> {
+    #[inline(always)]
+    pub(super) fn quarters(self) -> [Id; 4] {
+        let ([nw, ne], [sw, se]) = (ids_in(&self.0[0]), ids_in(&self.0[1]));
+        [nw, ne, sw, se]
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, id: Id) -> &Node {
-        &self.nodes[id as usize]
+    pub(super) fn level(self) -> u8 {
+        (self.0[3].load(Relaxed) >> 8) as u8
+    }
+
+    /// The step that its result is for. It must be read before the result.
+    #[inline(always)]
+    pub(super) fn step(self) -> u8 {
+        self.0[3].load(Acquire) as u8
+    }
+
+    /// Notes that another thread writes at the same moment may be lost, and are then made again.
+    #[inline(always)]
+    pub(super) fn set_step(self, step: u8) {
+        self.0[3].store(self.0[3].load(Relaxed) & !0xff | u64::from(step), Release);
+    }
+
+    #[inline(always)]
+    pub(super) fn result(self) -> Layers {
+        ids_in(&self.0[2])
+    }
+
+    /// All threads take the same step at a time, so two that write here write the same.
+    #[inline(always)]
+    pub(super) fn remember(self, step: u8, result: Layers) {
+        self.0[2].store(word_of(result), Relaxed);
+        self.set_step(step);
+    }
+
+    /// 48 bits, which are 0 at first.
+    pub(super) fn notes(self) -> u64 {
+        self.0[3].load(Acquire) >> 16
+    }
+
+    pub(super) fn set_notes(self, notes: u64) {
+        self.0[3].fetch_update(Release, Relaxed, |old| Some(old & 0xffff | notes << 16)).ok();
+    }
+
+    /// 0 if it is the node with this key and level, as the empty one is for any level.
+    #[inline(always)]
+    fn differences(self, id: Id, [north, south]: [u64; 2], level: u8) -> u64 {
+        (self.0[0].load(Relaxed) ^ north)
+            | (self.0[1].load(Relaxed) ^ south)
+            | (u64::from(self.level() ^ level) * u64::from(id))
+    }
+}
+
+/// An [`Id`] means a leaf at the leaves' level, and a node above it. [`EMPTY`] is the empty square
+/// of every level.
+pub(super) struct Store {
+    pub leaf_level: u8,
+    pub nodes: Table,
+    pub leaves: Table,
+}
+
+impl Store {
+    pub(super) fn new(leaf_level: u8, leaf_words: usize) -> io::Result<Store> {
+        let (nodes, leaves) = (Table::new(4, 2)?, Table::new(leaf_words, leaf_words)?);
+        Ok(Store { leaf_level, nodes, leaves })
+    }
+
+    /// The most memory that it takes until it grows again.
+    pub(super) fn bytes(&self) -> u64 {
+        [&self.nodes, &self.leaves].map(|table| table.bytes_for(table.blocks())).iter().sum()
+    }
+
+    pub(super) fn is_indexed(&self) -> bool {
+        self.nodes.is_indexed() && self.leaves.is_indexed()
+    }
+
+    pub(super) fn has_run_out(&self) -> bool {
+        self.nodes.has_run_out() || self.leaves.has_run_out()
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, id: Id) -> Node<'_> {
+        Node(&self.nodes.words.as_chunks().0[id as usize])
     }
 
     #[inline(always)]
     pub(super) fn quarters(&self, id: Id) -> [Id; 4] {
-        self.node(id).quarters
+        self.node(id).quarters()
+    }
+
+    pub(super) fn quarters_of_both(&self, layers: Layers) -> [Layers; 4] {
+        let [first, second] = layers.map(|id| self.quarters(id));
+        std::array::from_fn(|quarter| [first[quarter], second[quarter]])
+    }
+
+    /// The words of a leaf.
+    #[inline(always)]
+    pub(super) fn leaf(&self, id: Id) -> impl Iterator<Item = u64> {
+        self.leaves.entry(id).iter().map(|word| word.load(Relaxed))
+    }
+
+    /// Starts to bring a node into the cache.
+    #[inline(always)]
+    pub(super) fn fetch_node(&self, id: Id) {
+        prefetch(self.node(id).0);
     }
 
     #[inline(always)]
-    pub(super) fn lines(&self, leaf: Id) -> &[Line] {
-        &self.lines[leaf as usize * self.lines_a_leaf..][..self.lines_a_leaf]
+    pub(super) fn fetch_leaf(&self, id: Id) {
+        self.leaves.entry(id).iter().step_by(8).for_each(prefetch);
     }
 
-    #[inline(always)]
-    pub(super) fn remember(&mut self, id: Id, step: u8, result: Id) {
-        let node = &mut self.nodes[id as usize];
-        (node.step, node.result) = (step, result);
-    }
-
-    /// Replaces each of up to 64 nodes by its result for this step. Gives a bit for each that has
-    /// none, and so stays.
+    /// Replaces each of up to 64 nodes by the first layer of its result for this step, and puts the
+    /// second in `seconds`. Gives a bit for each node that has no such result, and so stays.
     #[inline(never)]
-    pub(super) fn recall(&self, ids: &mut [Id], step: u8) -> u64 {
-        ids.iter_mut().rfold(0, |unknown, id| {
-            let node = self.node(*id);
-            let is_unknown = differs(*id, node.step, step) != 0;
-            *id = select_unpredictable(is_unknown, *id, node.result);
+    pub(super) fn recall(&self, ids: &mut [Id], seconds: &mut [Id], step: u8) -> u64 {
+        let nodes = self.nodes.words.as_chunks().0;
+        ids.iter_mut().zip(seconds).rfold(0, |unknown, (id, second)| {
+            let node = Node(&nodes[*id as usize]);
+            let is_unknown = u64::from(node.step() ^ step) * u64::from(*id) != 0;
+            let result = node.result();
+            (*id, *second) = (select_unpredictable(is_unknown, *id, result[0]), result[1]);
             unknown << 1 | u64::from(is_unknown)
         })
-    }
-
-    /// The node of this level with these quarters.
-    pub(super) fn join(&mut self, level: u8, quarters: [Id; 4]) -> Id {
-        self.join_hashed(level, quarters, node_hash(quarters))
-    }
-
-    #[inline(always)]
-    fn join_hashed(&mut self, level: u8, quarters: [Id; 4], hash: u64) -> Id {
-        if quarters == [EMPTY; 4] {
-            return EMPTY;
-        }
-        let (nodes, new) = (&self.nodes, self.nodes.len() as Id);
-        let matches =
-            |id: Id| nodes[id as usize].quarters == quarters && nodes[id as usize].level == level;
-        let id = self.node_index.find_or_insert(hash, new, matches);
-        if id == new {
-            self.nodes.push(Node { quarters, result: EMPTY, step: NO_STEP, level });
-            if self.node_index.is_crowded_by(new) {
-                self.index_nodes();
-            }
-        }
-        id
-    }
-
-    /// Replaces `ids` by the node for each of `all`.
-    pub(super) fn join_all(&mut self, level: u8, all: &[[Id; 4]], ids: &mut Vec<Id>) {
-        ids.resize(all.len(), EMPTY);
-        let mut hashes = [0; 64];
-        for (all, ids) in all.chunks(64).zip(ids.chunks_mut(64)) {
-            for at in ones(self.guess(level, all, ids, &mut hashes)).map(|at| at as usize) {
-                ids[at] = self.join_hashed(level, all[at], hashes[at]);
-            }
-        }
     }
 
     /// Finds the likeliest id for each of up to 64 nodes, and gives a bit for each that is wrong.
@@ -182,145 +177,113 @@ impl Store {
     /// processor fetches many places at once.
     #[inline(never)]
     fn guess(&self, level: u8, all: &[[Id; 4]], ids: &mut [Id], hashes: &mut [u64; 64]) -> u64 {
-        for (hash, &quarters) in hashes.iter_mut().zip(all) {
-            *hash = node_hash(quarters);
-            prefetch(self.node_index.first_slot(*hash));
+        let (index, nodes) = (self.nodes.index(), self.nodes.words.as_chunks().0);
+        for (own, &quarters) in hashes.iter_mut().zip(all) {
+            *own = hash(key_of(quarters).into_iter());
+            index.fetch(*own);
         }
         for (id, &hash) in ids.iter_mut().zip(&*hashes) {
-            *id = self.node_index.first_candidate(hash);
-            self.fetch_node(*id);
+            *id = index.guess(hash);
+            prefetch(&nodes[*id as usize]);
         }
         ids.iter().zip(all).rfold(0, |wrong, (&id, &quarters)| {
-            let node = self.node(id);
-            let ((north, south), wanted) = (halves(node.quarters), halves(quarters));
-            let differences =
-                (north ^ wanted.0) | (south ^ wanted.1) | differs(id, node.level, level);
+            let differences = Node(&nodes[id as usize]).differences(id, key_of(quarters), level);
             wrong << 1 | u64::from(differences != 0)
         })
     }
+}
 
-    /// Starts to bring a node into the cache. It may lie across two cache lines.
-    #[inline(always)]
-    pub(super) fn fetch_node(&self, id: Id) {
-        let node = self.node(id);
-        prefetch(&node.quarters);
-        prefetch(&node.level);
-    }
+/// One thread's way to find squares, and to make those that are new.
+pub(super) struct Maker<'a> {
+    pub store: &'a Store,
+    new_nodes: Inserter<'a>,
+    new_leaves: Inserter<'a>,
+}
 
-    /// The leaf with these lines.
-    pub(super) fn leaf(&mut self, lines: &[Line]) -> Id {
-        self.leaf_hashed(lines, leaf_hash(lines))
-    }
+impl Deref for Maker<'_> {
+    type Target = Store;
 
     #[inline(always)]
-    fn leaf_hashed(&mut self, lines: &[Line], hash: u64) -> Id {
-        if lines.iter().all(|line| line.0.iter().fold(0, |all, word| all | word) == 0) {
-            return EMPTY;
+    fn deref(&self) -> &Store {
+        self.store
+    }
+}
+
+impl<'a> Maker<'a> {
+    pub(super) fn new(store: &'a Store) -> Maker<'a> {
+        let (new_nodes, new_leaves) = (Inserter::new(&store.nodes), Inserter::new(&store.leaves));
+        Maker { store, new_nodes, new_leaves }
+    }
+
+    /// The node of this level with these quarters.
+    pub(super) fn join(&mut self, level: u8, quarters: [Id; 4]) -> Result<Id, Full> {
+        self.join_hashed(level, quarters, hash(key_of(quarters).into_iter()))
+    }
+
+    #[inline(always)]
+    fn join_hashed(&mut self, level: u8, quarters: [Id; 4], hash: u64) -> Result<Id, Full> {
+        let (store, key) = (self.store, key_of(quarters));
+        if key == [0; 2] {
+            return Ok(EMPTY);
         }
-        let (known, new) = (&self.lines, (self.lines.len() / self.lines_a_leaf) as Id);
-        let matches = |id: Id| known[id as usize * lines.len()..][..lines.len()] == *lines;
-        let id = self.leaf_index.find_or_insert(hash, new, matches);
-        if id == new {
-            // Aligned lines cannot grow in place, so they move seldom.
-            if self.lines.capacity() - self.lines.len() < lines.len() {
-                let spare = (7 * self.lines.len()).min(MOST_SPARE_LINES).max(self.lines.len());
-                self.lines.reserve_exact(spare);
-            }
-            self.lines.extend_from_slice(lines);
-            if self.leaf_index.is_crowded_by(new) {
-                self.index_leaves();
-            }
-        }
-        id
+        let words = [key[0], key[1], 0, u64::from(level) << 8];
+        let matches = |id| store.node(id).differences(id, key, level) == 0;
+        self.new_nodes.find_or_insert(hash, &words, matches)
     }
 
-    /// As `join_all`, for the leaves whose lines follow each other in `all`.
+    /// Replaces `ids` by the node for each of `all`.
+    pub(super) fn join_all(
+        &mut self,
+        level: u8,
+        all: &[[Id; 4]],
+        ids: &mut Vec<Id>,
+    ) -> Result<(), Full> {
+        ids.resize(all.len(), EMPTY);
+        let mut hashes = [0; 64];
+        for (all, ids) in all.chunks(64).zip(ids.chunks_mut(64)) {
+            for at in ones(self.guess(level, all, ids, &mut hashes)).map(|at| at as usize) {
+                ids[at] = self.join_hashed(level, all[at], hashes[at])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The leaf with these words.
+    pub(super) fn make_leaf(&mut self, words: &[u64]) -> Result<Id, Full> {
+        self.leaf_hashed(words, hash(words.iter().copied()))
+    }
+
     #[inline(always)]
-    pub(super) fn leaves(&mut self, all: &[Line], ids: &mut Vec<Id>) {
-        let mut hashes = std::mem::take(&mut self.hashes);
-        hashes.clear();
-        hashes.extend(all.chunks(self.lines_a_leaf).map(leaf_hash));
-        hashes.iter().for_each(|&hash| prefetch(self.leaf_index.first_slot(hash)));
+    fn leaf_hashed(&mut self, words: &[u64], hash: u64) -> Result<Id, Full> {
+        if words.iter().fold(0, |all, word| all | word) == 0 {
+            return Ok(EMPTY);
+        }
+        let store = self.store;
+        let matches = |id| store.leaf(id).zip(words).fold(0, |all, (a, b)| all | (a ^ b)) == 0;
+        self.new_leaves.find_or_insert(hash, words, matches)
+    }
+
+    /// As [`Maker::join_all`], for leaves of `width` words that follow each other in `all`.
+    pub(super) fn make_leaves(
+        &mut self,
+        all: &[u64],
+        width: usize,
+        ids: &mut Vec<Id>,
+    ) -> Result<(), Full> {
+        let (index, mut hashes) = (self.store.leaves.index(), [0; 64]);
         ids.clear();
-        ids.extend(hashes.iter().map(|&hash| self.leaf_index.first_candidate(hash)));
-        self.fetch_leaves(ids);
-        for ((id, lines), &hash) in ids.iter_mut().zip(all.chunks(self.lines_a_leaf)).zip(&hashes) {
-            *id = self.leaf_hashed(lines, hash);
-        }
-        self.hashes = hashes;
-    }
-
-    /// Starts to bring leaves into the cache.
-    pub(super) fn fetch_leaves(&self, ids: &[Id]) {
-        ids.iter().for_each(|&id| self.lines(id).iter().for_each(prefetch));
-    }
-
-    #[cold]
-    fn index_nodes(&mut self) {
-        self.node_index.rebuild(self.nodes[1..].iter().map(|node| node_hash(node.quarters)));
-    }
-
-    #[cold]
-    fn index_leaves(&mut self) {
-        self.leaf_index.rebuild(self.lines.chunks(self.lines_a_leaf).skip(1).map(leaf_hash));
-    }
-
-    /// Drops all that `root` does not need, in place, and gives its new id. The results of the
-    /// nodes that stay are kept too, or forgotten.
-    pub(super) fn collect(&mut self, root: Id, keep_results: bool) -> Id {
-        (self.node_index, self.leaf_index) = (Index::default(), Index::default());
-        // First 1 for what is needed, then its new id; for the leaves and for the nodes.
-        let mut moved = [vec![0; self.lines.len() / self.lines_a_leaf], vec![0; self.nodes.len()]];
-        self.mark(root, keep_results, &mut moved);
-        for ids in &mut moved {
-            ids[0] = EMPTY;
-            ids.iter_mut().filter(|id| **id != 0).zip(1..).for_each(|(id, new)| *id = new);
-        }
-        let kept = |ids: &[Id]| ids.iter().max().map_or(0, |&last| last as usize);
-        let needed = |ids| (0..).zip(ids).filter(|&(_, &new): &(usize, &Id)| new != EMPTY);
-
-        for (old, &new) in needed(&moved[0]) {
-            self.lines.copy_within(
-                old * self.lines_a_leaf..(old + 1) * self.lines_a_leaf,
-                new as usize * self.lines_a_leaf,
-            );
-        }
-        for (old, &new) in needed(&moved[1]) {
-            let mut node = self.nodes[old];
-            let below = &moved[usize::from(node.level > self.leaf_level + 1)];
-            node.quarters = node.quarters.map(|id| below[id as usize]);
-            (node.result, node.step) = if keep_results {
-                (below[node.result as usize], node.step)
-            } else {
-                (EMPTY, NO_STEP)
-            };
-            self.nodes[new as usize] = node;
-        }
-        let held = self.lines.len();
-        self.lines.truncate((kept(&moved[0]) + 1) * self.lines_a_leaf);
-        self.nodes.truncate(kept(&moved[1]) + 1);
-        if self.lines.len() < held / 2 {
-            let mut lines = Vec::with_capacity(self.reserved_lines);
-            lines.extend_from_slice(&self.lines);
-            self.lines = lines;
-        }
-        self.nodes.shrink_to_fit();
-        self.index_leaves();
-        self.index_nodes();
-        moved[1][root as usize]
-    }
-
-    fn mark(&self, id: Id, keep_results: bool, marks: &mut [Vec<Id>; 2]) {
-        if std::mem::replace(&mut marks[1][id as usize], 1) == 1 {
-            return;
-        }
-        let node = self.node(id);
-        for below in node.quarters.into_iter().chain(keep_results.then_some(node.result)) {
-            if node.level > self.leaf_level + 1 {
-                self.mark(below, keep_results, marks);
-            } else {
-                marks[0][below as usize] = 1;
+        for all in all.chunks(64 * width) {
+            for (own, words) in hashes.iter_mut().zip(all.chunks_exact(width)) {
+                *own = hash(words.iter().copied());
+                index.fetch(*own);
+            }
+            for &hash in &hashes[..all.len() / width] {
+                self.fetch_leaf(index.guess(hash));
+            }
+            for (words, &hash) in all.chunks_exact(width).zip(&hashes) {
+                ids.push(self.leaf_hashed(words, hash)?);
             }
         }
+        Ok(())
     }
 }

@@ -134,6 +134,12 @@ impl Kernel {
         12 * windows + rows / 16 * (plane_work + self.generation_work * u64::from(generations) / 4)
     }
 
+    /// The most work that advancing a whole square takes, with that of a [`Memo`].
+    pub(super) fn most_work(&self, generations: u32) -> u64 {
+        let by_cells = if self.memo().is_some() { 4 * 64 * 64 * u64::from(generations) } else { 0 };
+        self.work(1, 64, generations) + by_cells
+    }
+
     /// Encodes a state for the planes: bit `i` of the result goes in plane `i`.
     pub(super) fn encode(&self, state: u8) -> u16 {
         let state = u16::from(state);

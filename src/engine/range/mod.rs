@@ -23,7 +23,7 @@ use foldhash::HashMap;
 use super::interface::{Engine, EngineKind, Setup};
 use super::memory::MemoryCap;
 use super::pool::share;
-use super::rounds::Rounds;
+use super::rounds::{ROUND_SLICE, Rounds};
 use super::threads::Threads;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -36,6 +36,9 @@ pub(super) struct RangeTiles {
     board: Board,
     /// Boxes around all that the last generation changed.
     changed: Vec<Rect>,
+    /// The visits of the generation under way: those to come, and those that have been made.
+    to_visit: Vec<Visit>,
+    visited: Vec<Visit>,
     /// Old versions of tiles, to be written over.
     spare: Vec<Bitmap>,
     /// One for each thread.
@@ -79,6 +82,8 @@ impl RangeTiles {
             changed: board.tiles.values().map(|tile| tile.occupied).collect(),
             work: 20 * strips.len() as u64 + board.bytes(board.tiles.len()) / 16,
             board,
+            to_visit: Vec::new(),
+            visited: Vec::new(),
             spare: Vec::new(),
             windows: Vec::new(),
             odd,
@@ -111,12 +116,37 @@ impl RangeTiles {
         due
     }
 
-    fn visit_all(&mut self, due: HashMap<Key, Rect>, parts: usize) -> Vec<Visit> {
+    /// Lists the visits of a generation, and counts their work.
+    fn begin_round(&mut self, parts: usize) -> Result<()> {
+        let mut due: Vec<(Key, Rect)> = self.due().into_iter().collect();
+        due.sort_unstable_by_key(|&(key, _)| key);
+        let seen = due.iter().map(|&(_, area)| self.counter.bytes(self.in_sight_of(area)));
+        let windows = parts.min(due.len()) as u64 * seen.max().unwrap_or(0);
+        self.max_memory.check(self.board.bytes(self.board.tiles.len() + due.len()) + windows)?;
+        self.round_work = due.iter().map(|&(_, area)| self.work_of(area)).sum();
         let visit = |(key, area)| {
             let cells = self.spare.pop().unwrap_or_default();
             Visit { key, area, cells, changed: None, occupied: None }
         };
-        let mut visits: Vec<Visit> = due.into_iter().map(visit).collect();
+        self.to_visit = due.into_iter().map(visit).collect();
+        Ok(())
+    }
+
+    fn work_of(&self, area: Rect) -> u64 {
+        let seen = self.in_sight_of(area);
+        self.counter.work(seen.width * seen.height) + self.board.bytes(1) / 16
+    }
+
+    /// Makes a slice of the visits that are left, but at least two if there are.
+    fn visit_some(&mut self, parts: usize) {
+        let (mut visits, max_work) = (Vec::new(), self.work + ROUND_SLICE);
+        while (self.work < max_work || visits.len() < 2)
+            && let Some(visit) = self.to_visit.pop()
+        {
+            self.work += self.work_of(visit.area);
+            visits.push(visit);
+        }
+        let parts = parts.min(visits.len());
         let mut windows = std::mem::take(&mut self.windows);
         windows.resize_with(parts.max(windows.len()), Window::default);
         let (this, queue) = (&*self, &Mutex::new(visits.iter_mut()));
@@ -130,7 +160,7 @@ impl RangeTiles {
             all => share(all.iter_mut().map(|window| move || work_through(window)).collect()),
         }
         self.windows = windows;
-        visits
+        self.visited.append(&mut visits);
     }
 
     fn visit(&self, visit: &mut Visit, window: &mut Window) {
@@ -165,23 +195,20 @@ impl RangeTiles {
 
 impl Rounds for RangeTiles {
     fn round(&mut self, generations: u64, parts: usize) -> Result<u64> {
-        let due = self.due();
-        if due.is_empty() {
+        if self.to_visit.is_empty() {
+            self.begin_round(parts)?;
+        }
+        if self.to_visit.is_empty() {
             self.odd ^= generations % 2 == 1;
             return Ok(generations);
         }
-        let seen = due.values().map(|&area| self.in_sight_of(area));
-        let (parts, tile) = (parts.clamp(1, due.len()), self.board.bytes(1));
-        let windows =
-            parts as u64 * seen.clone().map(|it| self.counter.bytes(it)).max().unwrap_or(0);
-        self.max_memory.check(self.board.bytes(self.board.tiles.len() + due.len()) + windows)?;
-        self.round_work = seen.map(|it| self.counter.work(it.width * it.height) + tile / 16).sum();
-        self.work += self.round_work;
-
-        let visits = self.visit_all(due, parts);
+        self.visit_some(parts);
+        if !self.to_visit.is_empty() {
+            return Ok(0);
+        }
         self.spare.clear();
         self.changed.clear();
-        visits.into_iter().for_each(|visit| self.commit(visit));
+        std::mem::take(&mut self.visited).into_iter().for_each(|visit| self.commit(visit));
         self.odd = !self.odd;
         Ok(1)
     }
@@ -249,6 +276,8 @@ impl Engine for RangeTiles {
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        self.to_visit.clear();
+        self.visited.clear();
         self.board.paint(Strip { x, y, bits: 1, state });
         self.changed.push(Rect::spanning((x, y), (x, y)));
         Ok(())

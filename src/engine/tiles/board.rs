@@ -2,16 +2,20 @@
 
 use super::map::{TileId, TileMap};
 use super::rim::Rim;
-use super::round::{Orders, visit_all};
-use super::sheet::{BAND, Change, HALO, SIDE};
+use super::round::{Orders, visit_some};
+use super::sheet::{BAND, Change, HALO, SIDE, Sheet};
 use super::visit::Desk;
 use crate::engine::kernel::Kernel;
 use crate::engine::kernel::cpu::{Job, Vector};
+use crate::engine::rounds::ROUND_SLICE;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::Raster;
 use crate::pattern::rows::RowsBuilder;
 use crate::pattern::strip::{Strip, ones};
+
+/// What no round is like.
+const NO_ROUND: (u32, bool) = (u32::MAX, false);
 
 pub(super) struct Board {
     pub kernel: Kernel,
@@ -26,24 +30,40 @@ pub(super) struct Board {
     /// matters. A tile that slept through one sleeps through the round after next only if that is
     /// of the same kind.
     last_rounds: [(u32, bool); 2],
+    /// The most tiles that are visited at a time.
+    pub slice: usize,
+    /// The generations of a round that is not finished, and the next tile to visit.
+    under_way: Option<(u32, usize)>,
     pub work: u64,
 }
 
 impl Board {
     pub(super) fn new(kernel: Kernel, rim: Option<Rim>, starts_odd: bool) -> Board {
         let map = TileMap::new(kernel.planes, rim.as_ref().map(|rim| rim.area));
-        let last_rounds = [(0, false); 2];
-        Board { kernel, map, rim, desks: Vec::new(), time: 0, starts_odd, last_rounds, work: 0 }
+        Board {
+            slice: (ROUND_SLICE / kernel.most_work(HALO as u32)) as usize,
+            kernel,
+            map,
+            rim,
+            desks: Vec::new(),
+            time: 0,
+            starts_odd,
+            last_rounds: [NO_ROUND; 2],
+            under_way: None,
+            work: 0,
+        }
     }
 
     /// Goes back to an even generation with no cells.
     pub(super) fn clear(&mut self) {
+        self.abandon_round();
         self.map.clear();
-        (self.time, self.starts_odd, self.last_rounds) = (0, false, [(0, false); 2]);
+        (self.time, self.starts_odd, self.last_rounds) = (0, false, [NO_ROUND; 2]);
     }
 
     /// Sets cells, which must lie on the grid.
     pub(super) fn edit(&mut self, strips: impl Iterator<Item = Strip>) {
+        self.abandon_round();
         for strip in strips {
             self.map.paint(strip, self.kernel.encode(strip.state), |map, id| {
                 map.wake_after_edit(id, Change::ALL);
@@ -61,6 +81,7 @@ impl Board {
         strips: &[Strip],
         check: impl Fn(u64) -> Result<()>,
     ) -> Result<()> {
+        let before = self.map.len();
         for &strip in strips {
             self.map.paint(strip, self.kernel.encode(strip.state), |_, _| ());
             check(self.map.bytes())?;
@@ -70,7 +91,7 @@ impl Board {
                 self.work += rim.copy_to_ghosts(&mut self.map, id, Change::ALL.bands);
             }
         }
-        self.work += 10 * strips.len() as u64 + 150 * self.map.len() as u64;
+        self.work += 10 * strips.len() as u64 + 150 * (self.map.len() - before) as u64;
         Ok(())
     }
 
@@ -83,27 +104,69 @@ impl Board {
         self.rim.as_ref().map_or(HALO, |rim| rim.generations) as u64
     }
 
-    /// Advances in so many parts, and gives the work of that.
+    /// The generations of the round that has been begun, if one has.
+    pub(super) fn round_under_way(&self) -> Option<u32> {
+        self.under_way.map(|(generations, _)| generations)
+    }
+
+    /// Makes the next two rounds work out everything afresh.
+    pub(super) fn forget_rounds(&mut self) {
+        self.last_rounds = [NO_ROUND; 2];
+    }
+
+    /// Does a round on this thread, however large.
+    pub(super) fn whole_round(&mut self, generations: u32) {
+        self.work += self.round(generations, 1);
+        while self.under_way.is_some() {
+            self.work += self.round(generations, 1);
+        }
+    }
+
+    /// Gives up a round that has been begun, if one has.
+    pub(super) fn abandon_round(&mut self) {
+        if self.under_way.take().is_some() {
+            // What it has written must reach the ghosts, as it will not be seen to change again.
+            self.map.change_frame();
+            self.work += self.pass_on_changes();
+            self.map.change_frame();
+            self.forget_rounds();
+        }
+    }
+
+    /// Does a round in so many parts, or a slice of one that is large, and gives the work of that.
+    /// The cells stay as they were until the last slice.
     pub(super) fn round(&mut self, generations: u32, parts: usize) -> u64 {
         let Board { kernel, map, rim, desks, .. } = self;
         let odd = self.starts_odd ^ (self.time % 2 == 1);
         let ([earlier, last], kind) = (self.last_rounds, (generations, odd && kernel.alternates));
-        let mut work = 20 + map.len() as u64 / 32;
-        if kind != earlier {
+        let (first, mut work) = (self.under_way.map_or(0, |(_, next)| next), 20);
+        if first == 0 && kind != earlier {
             map.wake_all();
             work += 20 * (map.len() * map.planes) as u64;
         }
         desks.resize_with(parts.max(desks.len()), || Desk::new(kernel));
-        let walls = rim.as_ref().and_then(Rim::walls);
-        visit_all(map, Orders { kernel, generations, odd, walls }, &mut desks[..parts]);
-        for desk in &mut desks[..parts] {
-            work += desk.work;
+        let orders = Orders { kernel, generations, odd, walls: rim.as_ref().and_then(Rim::walls) };
+        let next = visit_some(map, orders, &mut desks[..parts], (first, self.slice));
+        work += desks[..parts].iter().map(|desk| desk.work).sum::<u64>();
+        self.under_way = next.map(|next| (generations, next));
+        if next.is_some() {
+            return work;
+        }
+        work += map.len() as u64 / 32;
+        map.change_frame();
+        (self.last_rounds, self.time) = ([last, kind], self.time + u64::from(generations));
+        work + self.pass_on_changes()
+    }
+
+    /// Wakes the tiles and updates the ghosts that the visits could not. Gives the work.
+    fn pass_on_changes(&mut self) -> u64 {
+        let (Board { map, rim, desks, .. }, mut work) = (self, 0);
+        for desk in desks {
             for (id, change) in desk.outbox.drain(..) {
                 map.wake(id, change);
                 work += rim.as_ref().map_or(0, |rim| rim.copy_to_ghosts(map, id, change.bands));
             }
         }
-        (self.last_rounds, self.time) = ([last, kind], self.time + u64::from(generations));
         work
     }
 
@@ -111,8 +174,11 @@ impl Board {
     pub(super) fn lap(&self) -> Option<u64> {
         let [(earlier, _), (last, _)] = self.last_rounds;
         let is_idle = |due: &[u8]| due.as_chunks().0.iter().all(|eight| *eight == [0; 8]);
-        (earlier == last && is_idle(&self.map.now.due) && is_idle(&self.map.before.due))
-            .then_some(2 * u64::from(last))
+        (earlier == last
+            && last != NO_ROUND.0
+            && is_idle(&self.map.now.due)
+            && is_idle(&self.map.before.due))
+        .then_some(2 * u64::from(last))
     }
 
     pub(super) fn population(&self) -> u64 {
@@ -149,6 +215,13 @@ impl Board {
         })
     }
 
+    pub(super) fn for_each_strip(&self, id: TileId, mut visit: impl FnMut(Strip)) {
+        let Sheet(occupied) = self.map.occupied(id);
+        for row in (0..SIDE).filter(|&row| occupied[row] != 0) {
+            self.strips(id, row).for_each(&mut visit);
+        }
+    }
+
     /// The cells of some tiles, which are in row order.
     pub(super) fn cells_of(&self, ids: &[TileId]) -> Result<RowsBuilder> {
         let (mut rows, keys) = (RowsBuilder::unlimited(), &self.map.keys);
@@ -176,9 +249,7 @@ impl Board {
                 && !self.map.occupied(id).is_blank()
                 && raster.needs_detail((area.x.into(), area.y.into()), SIDE as u128)
             {
-                (0..SIDE)
-                    .flat_map(|row| self.strips(id, row))
-                    .for_each(|strip| raster.paint(strip));
+                self.for_each_strip(id, |strip| raster.paint(strip));
             }
         }
     }

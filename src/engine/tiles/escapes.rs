@@ -9,6 +9,7 @@ use foldhash::fast::FixedState;
 use super::board::Board;
 use super::map::TileId;
 use super::ships::{Flight, Ship};
+use crate::engine::rounds::ROUND_SLICE;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::pattern::CellSet;
@@ -37,14 +38,20 @@ pub(super) struct Escapes {
     flights: HashMap<Shape, Option<Arc<Flight>>>,
     /// The hashes of some recent shapes. Chaos seldom repeats, so a shape is tried only if it does.
     sightings: Vec<u64>,
+    /// How many tiles the last search got through, if it ran out of time.
+    next_tile: usize,
 }
 
 impl Escapes {
     /// Takes every ship off the board that has a tile to itself, and room around it.
     pub(super) fn collect(&mut self, board: &mut Board) -> Result<()> {
-        let mut shape = Shape::new();
-        for id in board.map.ids() {
-            if board.map.is_asleep(id) {
+        let (mut shape, max_work) = (Shape::new(), board.work + ROUND_SLICE);
+        let first = std::mem::take(&mut self.next_tile);
+        for id in board.map.ids().skip(first) {
+            if board.work >= max_work {
+                self.next_tile = id as usize - 1;
+                break;
+            } else if board.map.is_asleep(id) {
                 continue;
             }
             board.work += LOOK_WORK;
@@ -161,7 +168,8 @@ fn run_alone(board: &mut Board, shape: &CellSet) -> Result<Option<Flight>> {
         }
         all = Some(bounds.union(all.unwrap_or(bounds)));
         phases.push(cells.rows()?.strips().to_vec());
-        board.work += 1500 + alone.round(1, 1);
+        alone.whole_round(1);
+        board.work += 1500 + std::mem::take(&mut alone.work);
         cells = alone.cells_of(&alone.map.in_use())?.finish()?.into();
     }
     Ok(None)

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::sheet::{Change, Frame, HALO, OWN, SIDE, Sheet, mask_of};
 use crate::geometry::Rect;
-use crate::pattern::strip::Strip;
+use crate::pattern::strip::{Strip, low_bits};
 
 /// An index into the map. Tile 0 is always blank, and stands for every one that is missing.
 pub(super) type TileId = u32;
@@ -96,7 +96,11 @@ impl TileMap {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        (self.len() * (2 * self.planes * size_of::<Sheet>() + 160)) as u64
+        self.len() as u64 * self.tile_bytes()
+    }
+
+    pub(super) fn tile_bytes(&self) -> u64 {
+        (2 * self.planes * size_of::<Sheet>() + 160) as u64
     }
 
     fn span(&self, id: TileId) -> std::ops::Range<usize> {
@@ -163,7 +167,7 @@ impl TileMap {
             let Some(shared) = own.intersection(area).filter(|_| id != except) else {
                 return false;
             };
-            let [mask] = mask_of(shared, (own.x, shared.y));
+            let mask = low_bits(shared.width as u32) << (HALO + (shared.x - own.x) as usize);
             let (top, height) = ((shared.y - own.y) as usize, shared.height as usize);
             let rows = self.sheets(id).iter().flat_map(|sheet| &sheet.0[top..][..height]);
             rows.fold(0, |all, row| all | row) & mask != 0
@@ -190,6 +194,15 @@ impl TileMap {
         self.recent =
             near.or_else(|| self.ids.get(&key)).copied().unwrap_or_else(|| self.make(key));
         self.recent
+    }
+
+    /// The tile at one of the nine places around and at another, made if it was missing.
+    #[inline]
+    pub(super) fn neighbour(&mut self, id: TileId, place: usize) -> TileId {
+        match self.links[id as usize][place] {
+            0 => self.tile(beside(self.keys[id as usize], place)),
+            neighbour => neighbour,
+        }
     }
 
     fn make(&mut self, key: Key) -> TileId {
@@ -260,12 +273,10 @@ impl TileMap {
     /// Makes the tiles that see a change due in the next round, and makes those that are missing.
     pub(super) fn wake(&mut self, id: TileId, change: Change) {
         for (place, bands) in self.frame.readers(change) {
-            let reader = match self.links[id as usize][place] {
-                0 if bands == 0 => continue,
-                0 => self.tile(beside(self.keys[id as usize], place)),
-                reader => reader,
-            };
-            self.now.due[reader as usize] |= bands;
+            if bands != 0 {
+                let reader = self.neighbour(id, place);
+                self.now.due[reader as usize] |= bands;
+            }
         }
     }
 

@@ -15,14 +15,25 @@ pub(super) struct Orders<'a> {
     pub walls: Option<Rect>,
 }
 
-/// Visits every tile that is due, in a part for each desk, and changes the frame.
-pub(super) fn visit_all(map: &mut TileMap, orders: Orders, desks: &mut [Desk]) {
+/// Visits the tiles from `first` on that are due, but no more than about `most`, in a part for each
+/// desk. Gives the first tile that is left, if any is.
+pub(super) fn visit_some(
+    map: &mut TileMap,
+    orders: Orders,
+    desks: &mut [Desk],
+    (first, most): (usize, usize),
+) -> Option<usize> {
     let Orders { kernel, generations, odd, walls } = orders;
     let TileMap { frame, now, before, keys, links, masks, .. } = map;
     let (frame, sheets, edges) = (*frame, &now.sheets[..], &before.edges[..]);
     let round = Round { kernel, generations, odd, frame, sheets, keys, links, edges, masks, walls };
-    let mut rest =
+    let mut later =
         Part { first: 0, due: &mut now.due, next_due: &mut before.due, next: &mut before.sheets };
+    later.split_off(first, kernel.planes);
+    let mut due = (0..).zip(&*later.due).filter(|&(_, &bands)| bands != 0);
+    let length = if later.due.len() <= most { None } else { due.nth(most) };
+    let length = length.map_or(later.due.len(), |(last, _): (usize, _)| last.next_multiple_of(8));
+    let mut rest = later.split_off(length, kernel.planes);
     if let [desk] = desks {
         rest.visit(round, desk);
     } else {
@@ -32,7 +43,7 @@ pub(super) fn visit_all(map: &mut TileMap, orders: Orders, desks: &mut [Desk]) {
         });
         share(jobs.collect());
     }
-    map.change_frame();
+    (!later.due.is_empty()).then_some(later.first)
 }
 
 /// The number of tiles in each of so many parts that have about as many bands due.

@@ -1,8 +1,7 @@
 //! What the tiles save themselves, which no comparison of cells can show.
 
 use super::*;
-use crate::engine::compiled::Compiled;
-use crate::engine::kernel::cpu::Backend;
+use crate::engine::agreement::kernel_and_setup;
 use crate::engine::{EngineOptions, Universe};
 use crate::geometry::Orientation;
 use crate::pattern::Pattern;
@@ -21,19 +20,8 @@ fn placed(rule: &str, parts: &[(&str, Orientation, i64, i64)]) -> Pattern {
 }
 
 fn tiles(pattern: &Pattern, threads: usize) -> Tiles {
-    let definition = pattern.rule.definition().unwrap();
-    let Compiled::Square(kernel) = Compiled::of(definition, Backend::chosen().unwrap()) else {
-        panic!("a range rule")
-    };
-    let (grid, max_memory) = (pattern.rule.grid().copied(), MemoryCap::new(None));
-    let setup = Setup {
-        grid,
-        is_upside_down: false,
-        threads: threads.try_into().ok(),
-        is_repeatable: true,
-        max_memory,
-    };
-    let rim = grid.map(|grid| Rim::new(grid, &pattern.rule));
+    let (kernel, setup) = kernel_and_setup(pattern, threads);
+    let rim = setup.grid.map(|grid| Rim::new(grid, &pattern.rule));
     Tiles::new(&pattern.cells, kernel, rim, &setup, false).unwrap()
 }
 
@@ -144,5 +132,44 @@ fn the_work_does_not_depend_on_the_threads() {
             (tiles.work(), tiles.cells().unwrap())
         });
         assert_eq!(alone, shared, "{rule}");
+    }
+}
+
+#[test]
+fn a_large_round_comes_in_slices_and_can_be_abandoned() {
+    for rule in ["Life", "LifeSuper", "B36/S23:T400,400"] {
+        let mut soup =
+            Pattern { rule: Rule::new(rule), ..Pattern::soup(400, 400, 0.1, 1).unwrap() };
+        soup.cells = soup.cells.translated(-200, -200).unwrap();
+        let (mut sliced, mut whole) = (tiles(&soup, 3), tiles(&soup, 1));
+        (sliced.board.slice, whole.board.slice) = (10, usize::MAX);
+        for (generations, cell) in [(1, None), (30, Some(5)), (3, None), (200, None)] {
+            assert_eq!(sliced.round(4, 3).unwrap(), 0, "{rule}");
+            assert_eq!(sliced.cells().unwrap(), whole.cells().unwrap(), "{rule}");
+            for tiles in [&mut sliced, &mut whole] {
+                cell.inspect(|&at| tiles.set(at, at, 1).unwrap());
+                advance(tiles, generations);
+            }
+        }
+        assert_eq!(sliced.cells().unwrap(), whole.cells().unwrap(), "{rule}");
+    }
+}
+
+#[test]
+fn the_few_cells_that_change_under_a_table_are_stepped_singly() {
+    for turn in Orientation::ALL {
+        let parts = [(GLIDER, turn, 0, 0), ("2o$2o!", turn, 0, 30), ("3o!", turn, 55, 0)];
+        let pattern = placed("LifeSuper", &parts);
+        let options = EngineOptions { engine: EngineKind::Sparse, ..EngineOptions::default() };
+        let (mut tiles, mut expected) =
+            (tiles(&pattern, 1), Universe::with_options(&pattern, &options).unwrap());
+        let mut singly = 0;
+        while tiles.board.time < 700 {
+            let done = tiles.round(LONG_RUN, 1).unwrap();
+            singly += done * u64::from(tiles.trickle.is_some());
+        }
+        expected.advance(tiles.board.time).unwrap();
+        assert_eq!(tiles.cells().unwrap(), expected.cells().unwrap());
+        assert!(singly > 0, "{turn:?}");
     }
 }

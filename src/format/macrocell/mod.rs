@@ -183,7 +183,9 @@ impl Nodes {
                 .map(move |(x, y, state)| (x + index % 2 * half, y + index / 2 * half, state))
         });
         if level == LEAF_LEVEL {
-            let id = self.tree.layered(cells.map(|(x, y, state)| (state, 1 << (8 * y + x))));
+            let id = self
+                .tree
+                .layered(&mut cells.map(|(x, y, state)| (state, 1 << (8 * y + x))).collect());
             return Square::Node { level, id };
         }
         let mut states = [0; 16];
@@ -203,7 +205,7 @@ impl Nodes {
             Some(Square::Node { level, id }) => (level, id),
             Some(small) => {
                 let layers = small.cells().map(|(x, y, state)| (state, 1 << (8 * y + x)));
-                (small.level(), self.tree.layered(layers))
+                (small.level(), self.tree.layered(&mut layers.collect()))
             }
         };
         // A root no larger than a leaf is centred like any other.

@@ -1,4 +1,4 @@
-//! A hash index from a square's contents to its id, used by both the quadtree and HashLife.
+//! A hash index from a square's contents to its id, for building a quadtree.
 
 use std::hint::black_box;
 
@@ -7,7 +7,7 @@ type Id = u32;
 /// An open-addressed table of ids from 1 up; 0 is an empty slot. Ids are less than the number of
 /// slots, so each slot has spare high bits. These hold part of the hash, which lets a probe reject
 /// most wrong ids without reading their squares. Four-byte slots keep the table compact.
-pub(crate) struct Index {
+pub(super) struct Index {
     slots: Vec<u32>,
 }
 
@@ -18,7 +18,7 @@ impl Default for Index {
 }
 
 impl Index {
-    pub(crate) fn with_room_for(ids: usize) -> Index {
+    pub(super) fn with_room_for(ids: usize) -> Index {
         Index { slots: vec![0; (2 * ids).next_power_of_two().max(256)] }
     }
 
@@ -42,24 +42,13 @@ impl Index {
 
     /// Where a look-up of this hash starts, for bringing it into the cache.
     #[inline(always)]
-    pub(crate) fn first_slot(&self, hash: u64) -> &u32 {
+    fn first_slot(&self, hash: u64) -> &u32 {
         &self.slots[self.slot(hash, 0)]
-    }
-
-    /// The id that a look-up of this hash will most likely find, or 0. It takes no branch.
-    #[inline(always)]
-    pub(crate) fn first_candidate(&self, hash: u64) -> Id {
-        let first = self.slot(hash, 0);
-        // What is left of a slot without this hash's bits is an id only if they were the same.
-        let own_bits = hash as u32 & !self.mask();
-        let rests = self.slots[first..first + 4].iter().map(|slot| slot ^ own_bits);
-        let least = rests.fold(u32::MAX, u32::min);
-        if least <= self.mask() { least } else { 0 }
     }
 
     /// Returns the id with this hash that `matches` accepts, or else inserts and returns `new`.
     #[inline(always)]
-    pub(crate) fn find_or_insert(
+    pub(super) fn find_or_insert(
         &mut self,
         hash: u64,
         new: Id,
@@ -82,12 +71,12 @@ impl Index {
 
     /// Whether it must be rebuilt now that it holds the ids up to this one.
     #[inline(always)]
-    pub(crate) fn is_crowded_by(&self, id: Id) -> bool {
+    pub(super) fn is_crowded_by(&self, id: Id) -> bool {
         id as usize > self.slots.len() / 8 * 5
     }
 
     /// Rebuilds the table with room to grow. `hashes` are those of the ids 1, 2, 3 and so on.
-    pub(crate) fn rebuild(&mut self, hashes: impl ExactSizeIterator<Item = u64>) {
+    pub(super) fn rebuild(&mut self, hashes: impl ExactSizeIterator<Item = u64>) {
         // Free the old table first, so that the two are never in memory at once.
         *self = Index::default();
         *self = Index::with_room_for(hashes.len());

@@ -1,5 +1,5 @@
 //! The two forms in which a [`CellSet`](super::CellSet) holds its cells.
 
-pub(crate) mod index;
+mod index;
 pub(crate) mod rows;
 pub(crate) mod tree;

@@ -187,8 +187,11 @@ impl Tree {
         let mut changed = vec![EMPTY; self.len()];
         for (id, node) in self.nodes.iter().enumerate().skip(1) {
             changed[id] = match *node {
-                Node::Leaf { .. } => builder
-                    .layered(self.layers(id as NodeId).map(|(state, bits)| (change(state), bits))),
+                Node::Leaf { .. } => {
+                    let layers =
+                        self.layers(id as NodeId).map(|(state, bits)| (change(state), bits));
+                    builder.layered(&mut layers.collect())
+                }
                 Node::Branch { level, quarters } => {
                     builder.branch(level, quarters.map(|child| changed[child as usize]))
                 }
@@ -286,14 +289,15 @@ impl TreeBuilder {
         if bits == 0 || state == 0 { rest } else { self.intern(Node::Leaf { bits, state, rest }) }
     }
 
-    /// The leaf of these `(state, bits)`, in any order.
-    pub(crate) fn layered(&mut self, layers: impl Iterator<Item = (u8, u64)>) -> NodeId {
-        let mut layers: Vec<_> = layers.collect();
+    /// The leaf of these `(state, bits)`, in any order. It empties the list.
+    pub(crate) fn layered(&mut self, layers: &mut Vec<(u8, u64)>) -> NodeId {
         layers.sort_unstable();
-        layers.chunk_by(|a, b| a.0 == b.0).fold(EMPTY, |rest, same_state| {
+        let leaf = layers.chunk_by(|a, b| a.0 == b.0).fold(EMPTY, |rest, same_state| {
             let bits = same_state.iter().fold(0, |bits, layer| bits | layer.1);
             self.leaf(bits, same_state[0].0, rest)
-        })
+        });
+        layers.clear();
+        leaf
     }
 
     pub(crate) fn branch(&mut self, level: u8, quarters: [NodeId; 4]) -> NodeId {

@@ -1,4 +1,4 @@
-//! All that is particular to a CPU: vectors, machine code and prefetching.
+//! All that is particular to a CPU: vectors, machine code, prefetching and pages of memory.
 //!
 //! This is the library's one module with `unsafe` in it, and nothing that it offers can be misused.
 
@@ -11,10 +11,12 @@ mod machine_code;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+mod zeroed;
 
 pub(super) use instruction::{Direction, Instruction, Step};
 pub(super) use machine_code::{Machine, MachineCode};
 pub(in crate::engine) use vector::{Backend, Job, Plane, Vector};
+pub(in crate::engine) use zeroed::Zeroed;
 
 /// Starts to bring a value into the cache, without waiting for it.
 #[inline(always)]

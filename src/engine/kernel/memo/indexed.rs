@@ -9,8 +9,11 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::outcomes::Outcomes;
 use crate::rule::Lookup;
+use crate::rule::table::Nine;
 
 const MOST_OUTCOMES: u32 = 1 << 21;
+/// The cells of a row.
+const SIDE: usize = 64;
 /// The cells that are stepped together.
 const RUN: usize = 256;
 /// Stands for an outcome that has not been needed yet. A rule of so few outcomes has at most 128 states.
@@ -41,39 +44,50 @@ impl Indexed {
         Some(Indexed { lookup: Arc::clone(lookup), is_counted, places, outcomes })
     }
 
-    /// Steps up to [`RUN`] cells in whole rows, but for a margin at both ends of each row.
+    /// The next state of one cell, in rows of `WIDTH`. `around` starts at its north-west neighbour.
+    #[inline]
+    pub(super) fn next_state<const WIDTH: usize>(&self, around: &[u8]) -> u8 {
+        let nine: Nine = std::array::from_fn(|cell| around[cell / 3 * WIDTH + cell % 3]);
+        let digit = |cell| if cell == 4 { nine[4].into() } else { self.digit(nine[cell]) };
+        let index: u32 = (0..9).map(|cell| u32::from(digit(cell)) * self.places[cell]).sum();
+        let outcome = &self.outcomes[index as usize];
+        if outcome.load(Relaxed) == UNKNOWN {
+            outcome.store(self.lookup.next_state(nine), Relaxed);
+        }
+        outcome.load(Relaxed)
+    }
+
+    /// What a neighbour in this state adds to an index, before its place is taken into account.
     #[inline(always)]
-    pub(super) fn step_run<const SIDE: usize, const MARGIN: usize>(
-        &self,
-        around: &[u8],
-        next: &mut [u8],
-        Scratch { indexes, digits }: &mut Scratch,
-    ) {
+    fn digit(&self, state: u8) -> u16 {
+        // The number of dead neighbours would say nothing new, so its four bits are dropped.
+        let count = 1_u32.wrapping_shl(4 * u32::from(state)) >> 4;
+        if self.is_counted { count as u16 } else { state.into() }
+    }
+
+    /// Steps up to [`RUN`] cells in whole rows.
+    #[inline(always)]
+    fn step_run(&self, around: &[u8], next: &mut [u8], Scratch { indexes, digits }: &mut Scratch) {
         let (around, indexes) = (&around[..next.len() + 2 * SIDE + 2], &mut indexes[..next.len()]);
-        self.find_indexes::<SIDE>(around, indexes, digits);
+        self.find_indexes(around, indexes, digits);
         let outcomes = &*self.outcomes;
         let rows = next.as_chunks_mut::<SIDE>().0.iter_mut().zip(indexes.as_chunks::<SIDE>().0);
         for (next, indexes) in rows {
-            for x in MARGIN..SIDE - MARGIN {
+            for x in 0..SIDE {
                 next[x] = outcomes[indexes[x] as usize].load(Relaxed);
             }
         }
         if next.iter().fold(0, |all, state| all | state) == UNKNOWN {
-            self.work_out::<SIDE>(around, indexes, next);
+            for (at, next) in next.iter_mut().enumerate().filter(|(_, next)| **next == UNKNOWN) {
+                *next = self.next_state::<SIDE>(&around[at..]);
+            }
         }
     }
 
     #[inline(always)]
-    fn find_indexes<const SIDE: usize>(
-        &self,
-        around: &[u8],
-        indexes: &mut [u32],
-        digits: &mut [u16],
-    ) {
+    fn find_indexes(&self, around: &[u8], indexes: &mut [u32], digits: &mut [u16]) {
         for (digit, &state) in digits.iter_mut().zip(around) {
-            // The number of dead neighbours would say nothing new, so its four bits are dropped.
-            let count = 1_u32.wrapping_shl(4 * u32::from(state)) >> 4;
-            *digit = if self.is_counted { count as u16 } else { state.into() };
+            *digit = self.digit(state);
         }
         let (length, places) = (indexes.len(), self.places);
         let own = &around[SIDE + 1..][..length];
@@ -91,40 +105,20 @@ impl Indexed {
             add_up!(0 north_west 1 north 2 north_east 3 west 5 east 6 south_west 7 south 8 south_east);
         }
     }
-
-    #[cold]
-    fn work_out<const SIDE: usize>(&self, around: &[u8], indexes: &[u32], next: &mut [u8]) {
-        for (at, next) in next.iter_mut().enumerate().filter(|(_, next)| **next == UNKNOWN) {
-            let outcome = &self.outcomes[indexes[at] as usize];
-            if outcome.load(Relaxed) == UNKNOWN {
-                let nine = std::array::from_fn(|cell| around[at + cell / 3 * SIDE + cell % 3]);
-                outcome.store(self.lookup.next_state(nine), Relaxed);
-            }
-            *next = outcome.load(Relaxed);
-        }
-    }
 }
 
 impl Outcomes for Indexed {
     #[inline(always)]
     fn step(&self, around: &[u8], _: &[u64], next: &mut [u8]) -> u64 {
-        let mut scratch = Scratch::new();
+        let mut scratch = Scratch { indexes: [0; RUN], digits: [0; RUN + 3 * SIDE] };
         for (start, next) in (0..).step_by(RUN).zip(next.chunks_mut(RUN)) {
-            self.step_run::<64, 0>(&around[start..], next, &mut scratch);
+            self.step_run(&around[start..], next, &mut scratch);
         }
         next.len() as u64
     }
 }
 
-pub(super) struct Scratch {
+struct Scratch {
     indexes: [u32; RUN],
-    /// What each cell adds to its neighbours' indexes, before its place is taken into account.
-    digits: [u16; RUN + 3 * 64],
-}
-
-impl Scratch {
-    #[inline(always)]
-    pub(super) fn new() -> Scratch {
-        Scratch { indexes: [0; RUN], digits: [0; RUN + 3 * 64] }
-    }
+    digits: [u16; RUN + 3 * SIDE],
 }

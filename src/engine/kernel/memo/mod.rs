@@ -25,6 +25,7 @@ use crate::rule::Lookup;
 /// Any number of threads may share one.
 pub(in crate::engine) struct Memo {
     store: Store,
+    lookup: Arc<Lookup>,
     backend: Backend,
 }
 
@@ -36,7 +37,25 @@ enum Store {
 impl Memo {
     pub(super) fn new(lookup: &Arc<Lookup>, backend: Backend) -> Memo {
         let hashed = || Store::Hashed(Hashed::new(Arc::clone(lookup)));
-        Memo { store: Indexed::new(lookup).map_or_else(hashed, Store::Indexed), backend }
+        Memo {
+            store: Indexed::new(lookup).map_or_else(hashed, Store::Indexed),
+            lookup: Arc::clone(lookup),
+            backend,
+        }
+    }
+
+    /// The neighbours that the rule reads, as places among the nine cells.
+    pub(in crate::engine) fn ring(&self) -> &[usize] {
+        &self.lookup.ring
+    }
+
+    /// The next state of one cell, in rows of `SIDE`. `around` starts at its north-west neighbour.
+    #[inline(always)]
+    pub(in crate::engine) fn next_state<const SIDE: usize>(&self, around: &[u8]) -> u8 {
+        match &self.store {
+            Store::Indexed(outcomes) => outcomes.next_state::<SIDE>(around),
+            Store::Hashed(outcomes) => outcomes.next_state_at::<SIDE>(around, 0),
+        }
     }
 
     /// Advances the first rows of a square whose states are spread over bit planes, and gives the

@@ -1,197 +1,93 @@
-//! Advances HashLife's smallest squares, of four leaves of 8 x 8 cells.
+//! Advances HashLife's smallest squares, of four leaves of 4 x 4 cells.
 //!
-//! Where look-ups are cheap, stepping all cells is quicker than finding those that are due. Where
-//! they are hashed, the first generation would cost most, as nothing has changed yet to tell which
-//! cells are due. But a leaf comes back in many squares, and a cell inside it that stayed as it was
-//! once will do so each time.
+//! It works as HashLife does, one level further down: each 4 x 4 part decides its middle 2 x 2 cells
+//! a generation later, and the outcomes of recent parts are remembered.
 
 use std::sync::Arc;
 
-use super::hashed::Hashed;
-use super::indexed::{Indexed, Scratch};
-use super::{Memo, Store};
-use crate::engine::kernel::cpu::{Job, Vector};
-use crate::pattern::strip::ones;
+use super::Memo;
 
-const SIDE: usize = 16;
-/// How many leaves' still cells are remembered.
-const REMEMBERED: usize = 1024;
+/// How many parts are remembered, as a power of two.
+const REMEMBERED: u32 = 14;
+/// The work of finding a part, and of working out one that is not remembered.
+const FIND_WORK: u64 = 6;
+const STEP_WORK: u64 = 40;
 
-/// A word for each row.
-type Leaf = [u64; 8];
-/// The rows of a square, with a blank one above and below them.
-type Square = [[u8; SIDE]; SIDE + 2];
-/// A bit for each cell of a square, with four rows in a word.
-type Cells = [u64; 4];
-
-/// The cells of the north-west leaf whose neighbours are all in that leaf.
-const WITHIN_LEAF: [u64; 2] = [0x007e_007e_007e_0000, 0x0000_007e_007e_007e];
-/// The cells that can be known after one to four generations.
-const KNOWN: [Cells; 4] = [inside(1), inside(2), inside(3), inside(4)];
-
-/// The cells that are at least so far from the edge, from 1 to 4.
-const fn inside(margin: u32) -> Cells {
-    let columns = (0xffff >> (2 * margin) << margin) * 0x0001_0001_0001_0001;
-    let top = u64::unbounded_shl(columns, 16 * margin);
-    [top, columns, columns, top.reverse_bits()]
-}
+/// Four rows of four bytes, two rows to a word.
+type Part = [u64; 2];
 
 pub(in crate::engine) struct SmallSquares {
     memo: Arc<Memo>,
-    scratch: Box<Scratch>,
-    still: StillCells,
+    /// Parts, each with its middle as two rows of two bytes. Zeros are right for the empty part.
+    recent: Vec<(Part, [u16; 2])>,
+    work: u64,
 }
 
 impl SmallSquares {
     pub(in crate::engine) fn new(memo: &Arc<Memo>) -> SmallSquares {
-        let remembered = if matches!(memo.store, Store::Hashed(_)) { REMEMBERED } else { 0 };
-        SmallSquares {
-            memo: Arc::clone(memo),
-            scratch: Box::new(Scratch::new()),
-            still: StillCells(vec![Default::default(); remembered]),
-        }
+        let recent = vec![([0; 2], [0; 2]); 1 << REMEMBERED];
+        SmallSquares { memo: Arc::clone(memo), recent, work: 0 }
     }
 
-    /// The leaf at the middle of four after up to four generations, and the work. The `ids` only
-    /// say where to remember each leaf, so they need not stay the same.
+    /// Writes the leaf at the middle of four after up to two generations, and gives the work.
+    #[inline]
     pub(in crate::engine) fn advance(
         &mut self,
-        leaves: [&Leaf; 4],
-        ids: [u32; 4],
+        leaves: &[u64; 8],
+        middle: &mut Part,
         generations: u32,
-    ) -> (Leaf, u64) {
-        let backend = self.memo.backend;
-        backend.run(Advance { squares: self, leaves, ids, generations: generations as usize })
+    ) -> u64 {
+        let mut rows: [u64; 8] = std::array::from_fn(|y| {
+            let row = |leaf: usize| leaves[2 * leaf + y / 2 % 2] >> (y % 2 * 32) & 0xffff_ffff;
+            row(y / 4 * 2) | row(y / 4 * 2 + 1) << 32
+        });
+        if generations > 0 {
+            rows = self.step::<3>(&rows);
+        }
+        if generations > 1 {
+            rows = self.step::<2>(&rows);
+        }
+        *middle = part_of(&rows, 2 - generations as usize, 2 - generations as usize);
+        std::mem::take(&mut self.work) + 5 * FIND_WORK
     }
-}
 
-struct Advance<'a> {
-    squares: &'a mut SmallSquares,
-    leaves: [&'a Leaf; 4],
-    ids: [u32; 4],
-    generations: usize,
-}
-
-impl Job for Advance<'_> {
-    type Output = (Leaf, u64);
-
+    /// The next generation of a square that has so many parts along a side, without its outer ring.
     #[inline(always)]
-    fn run<V: Vector>(self) -> (Leaf, u64) {
-        let Advance { squares: SmallSquares { memo, scratch, still }, leaves, ids, generations } =
-            self;
-        let mut square = [[0; SIDE]; SIDE + 2];
-        for (y, row) in square[1..=SIDE].iter_mut().enumerate() {
-            let (west, east) = (leaves[y / 8 * 2][y % 8], leaves[y / 8 * 2 + 1][y % 8]);
-            *row = (u128::from(west) | u128::from(east) << 64).to_le_bytes();
-        }
-        let mut work = 0;
-        match &memo.store {
-            _ if generations == 0 => {}
-            Store::Indexed(outcomes) => {
-                work += step_all::<1>(outcomes, &mut square, generations, scratch);
-                work += step_all::<2>(outcomes, &mut square, generations, scratch);
-                work += step_all::<3>(outcomes, &mut square, generations, scratch);
-                work += step_all::<4>(outcomes, &mut square, generations, scratch);
-            }
-            Store::Hashed(outcomes) => {
-                let rows = square[1..].as_flattened().as_chunks().0;
-                let mut occupied = [0; 4];
-                for (cells, rows) in occupied.iter_mut().zip(rows) {
-                    *cells = V::differing(rows, &[0; 64]);
-                }
-                let mut due = both(near(occupied), still.recall(leaves, ids).map(|cells| !cells));
-                for (generation, known) in KNOWN.into_iter().enumerate().take(generations) {
-                    let changed = step_due(outcomes, &mut square, both(due, known), &mut work);
-                    if generation == 0 {
-                        still.remember(leaves, ids, changed);
-                    }
-                    due = near(changed);
-                }
+    fn step<const PARTS: usize>(&mut self, rows: &[u64; 8]) -> [u64; 8] {
+        let mut next = [0; 8];
+        for y in 0..PARTS {
+            for x in 0..PARTS {
+                let [upper, lower] = self.middle_of(part_of(rows, 2 * x, 2 * y));
+                next[2 * y] |= u64::from(upper) << (16 * x);
+                next[2 * y + 1] |= u64::from(lower) << (16 * x);
             }
         }
-        (std::array::from_fn(|y| (u128::from_le_bytes(square[y + 5]) >> 32) as u64), work)
-    }
-}
-
-/// Recent leaves, each with the cells [`WITHIN_LEAF`] that the next generation leaves as they are.
-struct StillCells(Vec<(Leaf, [u64; 2])>);
-
-impl StillCells {
-    #[inline(always)]
-    fn recall(&self, leaves: [&Leaf; 4], ids: [u32; 4]) -> Cells {
-        let mut still = [0; 4];
-        for (quarter, leaf) in leaves.into_iter().enumerate() {
-            let (remembered, cells) = &self.0[ids[quarter] as usize % REMEMBERED];
-            let is_same = (0..8).fold(0, |all, y| all | (remembered[y] ^ leaf[y])) == 0;
-            let (word, shift) = corner(quarter);
-            for half in 0..2 {
-                still[word + half] |= if is_same { cells[half] << shift } else { 0 };
-            }
-        }
-        still
+        self.work += FIND_WORK * (PARTS * PARTS) as u64;
+        next
     }
 
     #[inline(always)]
-    fn remember(&mut self, leaves: [&Leaf; 4], ids: [u32; 4], changed: Cells) {
-        for (quarter, leaf) in leaves.into_iter().enumerate() {
-            let (word, shift) = corner(quarter);
-            let cells = [0, 1].map(|half| !changed[word + half] >> shift & WITHIN_LEAF[half]);
-            self.0[ids[quarter] as usize % REMEMBERED] = (*leaf, cells);
+    fn middle_of(&mut self, part: Part) -> [u16; 2] {
+        let hash = part[0].wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29) ^ part[1];
+        let place = hash.wrapping_mul(0xd6e8_feb8_6659_fd93) >> (64 - REMEMBERED);
+        let recent = &mut self.recent[place as usize];
+        if recent.0 != part {
+            *recent = (part, work_out(&self.memo, part));
+            self.work += STEP_WORK;
         }
+        recent.1
     }
 }
 
-/// The word and the bit of [`Cells`] at which a quarter of the square starts.
 #[inline(always)]
-fn corner(quarter: usize) -> (usize, usize) {
-    (quarter / 2 * 2, quarter % 2 * 8)
+fn part_of(rows: &[u64; 8], x: usize, y: usize) -> Part {
+    let row = |row: usize| rows[y + row] >> (8 * x) & 0xffff_ffff;
+    [row(0) | row(1) << 32, row(2) | row(3) << 32]
 }
 
-/// Takes the generation that spoils this many rings of cells, if it is wanted. Gives the work.
-#[inline(always)]
-fn step_all<const MARGIN: usize>(
-    outcomes: &Indexed,
-    square: &mut Square,
-    generations: usize,
-    scratch: &mut Scratch,
-) -> u64 {
-    if MARGIN > generations {
-        return 0;
-    }
-    let before = *square;
-    let rows = square[MARGIN + 1..=SIDE - MARGIN].as_flattened_mut();
-    outcomes.step_run::<SIDE, MARGIN>(&before.as_flattened()[MARGIN * SIDE - 1..], rows, scratch);
-    rows.len() as u64
-}
-
-/// Steps some cells, none of them at the edge, and gives those that change.
-#[inline(always)]
-fn step_due(outcomes: &Hashed, square: &mut Square, due: Cells, work: &mut u64) -> Cells {
-    let mut before = [0; SIDE * (SIDE + 2) + 2];
-    before[1..=SIDE * (SIDE + 2)].copy_from_slice(square.as_flattened());
-    let (next, mut changed) = (&mut square.as_flattened_mut()[SIDE..], [0; 4]);
-    for word in 0..4 {
-        let (around, next) =
-            (&before[64 * word..][..64 + 2 * SIDE + 2], &mut next[64 * word..][..64]);
-        *work += Hashed::WORK * u64::from(due[word].count_ones());
-        for x in ones(due[word]).map(|x| x as usize % 64) {
-            next[x] = outcomes.next_state_at::<SIDE>(around, x);
-            changed[word] |= u64::from(next[x] != around[x + SIDE + 1]) << x;
-        }
-    }
-    changed
-}
-
-#[inline(always)]
-fn both(a: Cells, b: Cells) -> Cells {
-    std::array::from_fn(|word| a[word] & b[word])
-}
-
-/// These cells and their neighbours. At the square's edge, some others too.
-#[inline(always)]
-fn near(cells: Cells) -> Cells {
-    let [a, b, c, d] = cells.map(|cells| cells | cells << 1 | cells >> 1);
-    let rows =
-        |above: u64, own: u64, below: u64| above >> 48 | own << 16 | own | own >> 16 | below << 48;
-    [rows(0, a, b), rows(a, b, c), rows(b, c, d), rows(c, d, 0)]
+#[inline(never)]
+fn work_out(memo: &Memo, part: Part) -> [u16; 2] {
+    let cells = part.map(u64::to_le_bytes);
+    let next = |at: usize| memo.next_state::<4>(&cells.as_flattened()[at..]);
+    [u16::from_le_bytes([next(0), next(1)]), u16::from_le_bytes([next(4), next(5)])]
 }
