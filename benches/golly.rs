@@ -15,7 +15,7 @@ const ROUNDS: usize = 5;
 /// is best for `bgolly`; and the extension to convert to, if that is the job.
 type Job = (&'static str, &'static str, u64, &'static str, &'static str);
 
-const JOBS: [Job; 26] = [
+const JOBS: [Job; 28] = [
     ("young soup", "2048 B3/S23", 2048, "QuickLife", ""),
     ("old soup", "2048 B3/S23", 32768, "QuickLife", ""),
     ("torus", "1024 B3/S23:T1024,1024", 1024, "QuickLife", ""),
@@ -31,6 +31,8 @@ const JOBS: [Job; 26] = [
     ("sparse growth", "HashLife/gotts-dots.mc", 1 << 36, "HashLife", ""),
     ("twin primes", "Life/Miscellaneous/twinprimes.rle", 1 << 19, "HashLife", ""),
     ("breeder", "Life/Breeders/breeder.lif", 1 << 20, "HashLife", ""),
+    ("linear propagator", "HashLife/linear-propagator-p237228340.mc.gz", 1 << 24, "HashLife", ""),
+    ("loafer gun", "HashLife/loafer-gun-p8388608-linear.mc.gz", 1 << 22, "HashLife", ""),
     ("range 5", "1000 R5,C0,M1,S34..58,B34..45,NM:T1000,1000", 1024, "Larger than Life", ""),
     ("range 10", "1000 R10,C0,M1,S130..230,B125..205,NM:T1000,1000", 512, "Larger than Life", ""),
     ("WireWorld computer", "WireWorld/primes.mc", 1 << 20, "RuleLoader", ""),
