@@ -88,7 +88,8 @@ impl Ledger {
         // If the time so far went as this power of the generations, the rest may well do so too.
         let power = pace * past / time;
         let before = std::mem::replace(&mut self.population, population);
-        let is_dying_down = power < 0.7 || population < before - before / 40;
+        let is_calming = power < 0.7 && population < before + before / 40;
+        let is_dying_down = is_calming || population < before - before / 40;
         let power = if is_dying_down { 1.0 } else { power.clamp(1.0, 2.0) };
         let rest = pace * past / power * ((1.0 + generations as f64 / past).powf(power) - 1.0);
 
@@ -174,7 +175,8 @@ impl Turn {
         self.speed = earned / time.max(1.0);
         // Savings are capped, or a long easy stretch would pay for any amount of chaos after it.
         self.balance = (self.balance + earned).min(self.grant + 2.0 * self.spent);
-        let may_double = 2.0 * time <= self.balance;
+        let may_double =
+            time <= earned || 2.0 * time <= self.balance.max(self.way_back - self.spent);
         self.longest_step =
             self.longest_step.max(generations.saturating_mul(1 + u64::from(may_double)));
     }

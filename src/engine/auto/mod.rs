@@ -90,7 +90,7 @@ impl Auto {
             || Ok(Running::Tiles(Tiles::new(cells, kernel.clone(), None, setup, odd)?.into()));
         let hashlife = || -> Result<Running> {
             let hashlife = HashLife::new(cells, kernel, setup, odd)?;
-            let turn = Turn::new(hashlife.work() as f64, None, (generations / 8).max(16));
+            let turn = Turn::new(hashlife.work() as f64, None, (generations / 2).max(16));
             Ok(Running::HashLife(hashlife.into(), turn))
         };
         // Large patterns that were built are thinly spread, and take much memory as tiles. Under a

@@ -40,6 +40,7 @@ pub(super) struct TileMap {
     recent: TileId,
     /// Tiles that have been dropped. They are blank and linked to nothing, not even themselves.
     free: Vec<TileId>,
+    has_reserved: bool,
 }
 
 fn beside((row, column): Key, place: usize) -> Key {
@@ -67,6 +68,7 @@ impl TileMap {
             ids: HashMap::default(),
             recent: 0,
             free: Vec::new(),
+            has_reserved: false,
         }
     }
 
@@ -101,6 +103,19 @@ impl TileMap {
 
     pub(super) fn tile_bytes(&self) -> u64 {
         (2 * self.planes * size_of::<Sheet>() + 160) as u64
+    }
+
+    /// Once the sheets are many, sets up to so many bytes aside for them. That takes no memory until
+    /// it is used, and saves the long pauses in which a growing list of aligned sheets is copied.
+    pub(super) fn reserve(&mut self, bytes: impl FnOnce() -> u64) {
+        const MANY: usize = 4096;
+        const MOST_BYTES: u64 = 2 << 30;
+        if self.now.sheets.len() >= MANY && !std::mem::replace(&mut self.has_reserved, true) {
+            let sheets = (bytes().min(MOST_BYTES) / 2) as usize / size_of::<Sheet>();
+            for layer in [&mut self.now, &mut self.before] {
+                layer.sheets.reserve_exact(sheets.saturating_sub(layer.sheets.len()));
+            }
+        }
     }
 
     fn span(&self, id: TileId) -> std::ops::Range<usize> {

@@ -108,6 +108,7 @@ impl Tiles {
     /// Adds cells before the first round.
     pub(super) fn load(&mut self, strips: &[Strip]) -> Result<()> {
         self.board.load(strips, |bytes| self.max_memory.check(bytes))?;
+        self.board.map.reserve(|| self.max_memory.bytes() / 2);
         self.next_search = FIRST_SEARCH + 4 * self.board.work;
         self.tidy_at = 3 * self.board.map.len() + 32;
         Ok(())
@@ -185,6 +186,7 @@ impl Tiles {
     fn tidy(&mut self) -> Result<()> {
         self.board.work += 20 * self.len() as u64;
         self.board.map.drop_idle();
+        self.board.map.reserve(|| self.max_memory.bytes() / 2);
         self.tidy_at = self.board.map.len() * 3 / 2 + 16;
         // An eighth must be left free, or the very next round would have to tidy again.
         self.max_memory.check(self.bytes() + self.bytes() / 8)
