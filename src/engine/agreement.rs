@@ -350,8 +350,9 @@ fn counts_past_16_bits_are_exact() {
 fn auto_after(pattern: &Pattern, generations: u64) -> (Universe, Vec<EngineKind>) {
     let mut auto = Universe::repeatable(pattern, &EngineOptions::default()).unwrap();
     let mut engines = vec![auto.engine()];
-    while auto.generation() < generations {
-        auto.advance_within(generations - auto.generation(), 100_000).unwrap();
+    let end = pattern.generation + generations;
+    while auto.generation() < end {
+        auto.advance_within(end - auto.generation(), 100_000).unwrap();
         engines.push(auto.engine());
     }
     engines.dedup();
@@ -387,6 +388,21 @@ fn auto_finds_where_hashlife_is_dear_at_first_and_then_free() {
         );
         assert!(auto.work() < 3 * hashlife.work() + 30_000_000, "{name}: {}", auto.work());
         assert_eq!(auto.cells().unwrap(), hashlife.cells().unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn auto_catches_up_with_a_pattern_that_grows_too_fast_to_be_moved() {
+    for (rule, generation) in [("W22", 0), ("W90", 0), ("B1357/S1357", 0), ("B02468/S02468", 1)] {
+        let pattern = Pattern {
+            rule: Rule::new(rule),
+            generation,
+            ..Pattern::new(CellSet::from_cells([(0, 0)]).unwrap())
+        };
+        let (auto, hashlife) =
+            (auto_after(&pattern, 100_000).0, alone_after(&pattern, EngineKind::HashLife, 100_000));
+        assert!(auto.work() < 30_000_000, "{rule}: {}", auto.work());
+        assert_eq!(auto.cells().unwrap(), hashlife.cells().unwrap(), "{rule}");
     }
 }
 

@@ -22,8 +22,8 @@ const LONG_RUN: f64 = 3e9;
 /// No more is paid out than the share of a run so many times as long as it has been so far.
 const FORESIGHT: f64 = 16.0;
 
-/// The time on tiles before HashLife is first thought of.
-const FIRST_REVIEW: f64 = 200_000.0;
+/// No shorter turn is of use. Tiles also run for this long before the first.
+pub(super) const SHORTEST_TURN: f64 = 200_000.0;
 
 /// The time of some generations. Times are in nanoseconds.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +50,7 @@ pub(super) struct Ledger {
 impl Ledger {
     pub(super) fn new(population: u128) -> Ledger {
         let (on_tiles, lately) = Default::default();
-        let (share, next_review) = (LEAST_SHARE, FIRST_REVIEW);
+        let (share, next_review) = (LEAST_SHARE, SHORTEST_TURN);
         Ledger { spent: 0.0, lost: 0.0, share, on_tiles, lately, next_review, population }
     }
 
@@ -74,10 +74,10 @@ impl Ledger {
 
     /// Whether to think of a turn, with so many generations to come.
     pub(super) fn is_review_due(&self, generations: u64) -> bool {
-        self.spent >= self.next_review && self.pace() * generations as f64 > 2.0 * FIRST_REVIEW
+        self.spent >= self.next_review && self.pace() * generations as f64 > 2.0 * SHORTEST_TURN
     }
 
-    /// Gives HashLife a turn, if that can be afforded. `least` is the shortest turn that is of use.
+    /// Gives HashLife a turn, if one can be afforded. To get the cells from tiles, it needs `least`.
     pub(super) fn review(
         &mut self,
         generations: u64,
@@ -102,7 +102,7 @@ impl Ledger {
         // A pattern that grows would never get a turn if it had to wait until one is cheap.
         let grant = in_all.min(if is_dying_down { so_far } else { so_far.max(least) });
         (self.next_review, self.lately) = (1.5 * self.spent, Stretch::default());
-        (grant >= least).then(|| Turn::new(grant, Some(pace), 16))
+        (grant >= SHORTEST_TURN).then(|| Turn::new(grant, Some(pace), 16))
     }
 
     /// Ends a turn. The share is a quarter if HashLife was half as fast as tiles, an eighth if it was
@@ -122,7 +122,7 @@ impl Ledger {
 /// One turn of HashLife's.
 pub(super) struct Turn {
     grant: f64,
-    balance: f64,
+    pub balance: f64,
     spent: f64,
     earned: f64,
     /// What a generation earns. If tiles have not run, the first survey brings it down to its guess.

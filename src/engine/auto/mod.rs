@@ -3,11 +3,14 @@
 //! One of them has the pattern at a time, and [`account`] says when it should change hands. The cells
 //! then move a piece at a time. The old engine stays as it is until they have all arrived, so it can
 //! be read meanwhile, and a move that fails loses nothing.
+//!
+//! Some patterns grow so fast that moving their cells takes longer than running them did. HashLife
+//! then starts from where it last stood, or from the beginning, and tries to catch up instead.
 
 mod account;
 mod clock;
 
-use account::{Ledger, Turn};
+use account::{Ledger, SHORTEST_TURN, Turn};
 use clock::Stopwatch;
 
 use super::hashlife::{HashLife, Listing};
@@ -18,8 +21,6 @@ use crate::error::{Error, Limit, Result};
 use crate::geometry::Rect;
 use crate::pattern::{CellSet, Raster};
 
-/// The work of starting HashLife, however few the cells.
-const START_WORK: f64 = 200_000.0;
 /// The most memory that HashLife keeps from a turn in which it did very badly.
 const MOST_BYTES_IF_HOPELESS: u64 = 16 << 20;
 /// A pattern of more cells may start on HashLife.
@@ -32,10 +33,12 @@ enum Running {
     HashLife(Box<HashLife>, Turn),
 }
 
-/// The engine that the cells are moving to, and how far they have been read.
+/// The engine that is to have the cells next, and how far it has got with them.
 enum Move {
     ToTiles(Box<Tiles>, Listing),
     ToHashLife(Box<HashLife>, Turn, usize),
+    /// With the generation that it has reached.
+    CatchingUp(Box<HashLife>, Turn, u64),
 }
 
 pub(super) struct Auto {
@@ -43,9 +46,15 @@ pub(super) struct Auto {
     moving: Option<Move>,
     /// What HashLife has learnt, for its next turn.
     rested: Option<Box<HashLife>>,
+    /// The generation whose cells it holds, unless a cell has been set since.
+    rested_at: Option<u64>,
+    /// The cells of generation 0 if they are few, unless a cell has been set since.
+    first_cells: Option<CellSet>,
     kernel: Kernel,
     setup: Setup,
-    odd: bool,
+    starts_odd: bool,
+    /// Counted from the start.
+    generation: u64,
     work: u64,
     ledger: Ledger,
     /// Whether an engine has run out of memory, and no generation has been made since.
@@ -58,12 +67,15 @@ impl Auto {
     pub(super) fn new(cells: CellSet, kernel: Kernel, setup: Setup, odd: bool) -> Auto {
         Auto {
             ledger: Ledger::new(cells.population()),
+            first_cells: (cells.population() <= MANY_CELLS).then(|| cells.clone()),
             running: Running::Not(cells),
             moving: None,
             rested: None,
+            rested_at: None,
             kernel,
             setup,
-            odd,
+            starts_odd: odd,
+            generation: 0,
             work: 0,
             is_short_of_memory: false,
             expected: 0,
@@ -85,7 +97,7 @@ impl Auto {
     /// Chooses the first engine, for a run of so many generations.
     fn start(&mut self, generations: u64) -> Result<()> {
         let Running::Not(cells) = &self.running else { return Ok(()) };
-        let (kernel, setup, odd) = (&self.kernel, &self.setup, self.odd);
+        let (kernel, setup, odd) = (&self.kernel, &self.setup, self.starts_odd);
         let tiles =
             || Ok(Running::Tiles(Tiles::new(cells, kernel.clone(), None, setup, odd)?.into()));
         let hashlife = || -> Result<Running> {
@@ -111,7 +123,8 @@ impl Auto {
 
     /// Starts to move the cells: to HashLife if it is to have a turn, and otherwise to tiles.
     fn start_moving(&mut self, turn: Option<Turn>) -> Result<()> {
-        let (none, kernel, odd) = (&CellSet::default(), &self.kernel, self.odd);
+        let (none, kernel) = (&CellSet::default(), &self.kernel);
+        let odd = self.starts_odd ^ (self.generation % 2 == 1);
         let beside =
             |bytes| Setup { max_memory: self.setup.max_memory.beside(bytes), ..self.setup };
         self.moving = match (&self.running, turn) {
@@ -134,8 +147,33 @@ impl Auto {
         Ok(())
     }
 
-    /// Moves some more cells. If that fails, the move is off.
-    fn move_some(&mut self, mut moving: Move) -> Result<()> {
+    /// Starts HashLife from earlier cells, if there are any and the turn is long enough to load them.
+    fn start_catching_up(&mut self, mut turn: Turn) -> Result<()> {
+        let (Running::Tiles(tiles), stopwatch) = (&self.running, self.stopwatch()) else {
+            return Ok(());
+        };
+        let setup = Setup { max_memory: self.setup.max_memory.beside(tiles.bytes()), ..self.setup };
+        let is_cheap = |cells: &&CellSet| {
+            3.0 * HashLife::painting_work(cells.population() as u64) < turn.balance
+        };
+        if let Some(at) = self.rested_at
+            && let Some(mut hashlife) = self.rested.take()
+        {
+            hashlife.set_max_memory(setup.max_memory);
+            self.moving = Some(Move::CatchingUp(hashlife, turn, at));
+        } else if let Some(cells) = self.first_cells.as_ref().filter(is_cheap) {
+            let hashlife = HashLife::new(cells, &self.kernel, &setup, self.starts_odd)?;
+            let time = stopwatch.time(hashlife.work() as f64);
+            turn.pay(time);
+            self.work += hashlife.work();
+            self.ledger.spent += time;
+            self.moving = Some(Move::CatchingUp(hashlife.into(), turn, 0));
+        }
+        Ok(())
+    }
+
+    /// Goes on with a move, for no more than about `budget`. If that fails, the move is off.
+    fn move_some(&mut self, mut moving: Move, budget: u64) -> Result<()> {
         let (mut strips, stopwatch) = (Vec::new(), self.stopwatch());
         let (has_more, work, turn) = match (&mut moving, &mut self.running) {
             (Move::ToTiles(tiles, listing), Running::HashLife(hashlife, turn)) => {
@@ -148,16 +186,24 @@ impl Auto {
                 hashlife.paint(&strips)?;
                 (has_more, hashlife.work() - before, turn)
             }
+            (Move::CatchingUp(hashlife, turn, at), _) => {
+                let before = hashlife.work();
+                *at +=
+                    hashlife.advance(self.generation - *at, budget.min(turn.balance as u64 / 2))?;
+                (*at < self.generation, hashlife.work() - before, turn)
+            }
             _ => return Ok(()),
         };
         let time = stopwatch.time(work as f64);
         turn.pay(time);
         self.work += work;
         self.ledger.spent += time;
-        if has_more {
-            self.moving = Some(moving);
-        } else {
-            self.arrive(moving);
+        match moving {
+            _ if !has_more => self.arrive(moving),
+            Move::CatchingUp(hashlife, turn, at) if turn.balance <= 0.0 => {
+                self.rest(hashlife, &turn, at)
+            }
+            _ => self.moving = Some(moving),
         }
         Ok(())
     }
@@ -169,18 +215,22 @@ impl Auto {
                 tiles.set_max_memory(max_memory);
                 Running::Tiles(tiles)
             }
-            Move::ToHashLife(mut hashlife, turn, _) => {
+            Move::ToHashLife(mut hashlife, turn, _) | Move::CatchingUp(mut hashlife, turn, _) => {
                 hashlife.set_max_memory(max_memory);
                 Running::HashLife(hashlife, turn)
             }
         };
         if let Running::HashLife(hashlife, turn) = std::mem::replace(&mut self.running, running) {
-            self.ledger.close(&turn);
-            let is_wanted =
-                !self.ledger.is_hopeless() || hashlife.bytes() <= MOST_BYTES_IF_HOPELESS;
-            self.rested =
-                (is_wanted && max_memory.allows(4 * hashlife.bytes())).then_some(hashlife);
+            self.rest(hashlife, &turn, self.generation);
         }
+    }
+
+    /// Ends a turn that HashLife has taken to this generation, and keeps it if there is room.
+    fn rest(&mut self, hashlife: Box<HashLife>, turn: &Turn, generation: u64) {
+        self.ledger.close(turn);
+        let is_wanted = !self.ledger.is_hopeless() || hashlife.bytes() <= MOST_BYTES_IF_HOPELESS;
+        let fits = self.setup.max_memory.allows(4 * hashlife.bytes());
+        (self.rested, self.rested_at) = ((is_wanted && fits).then_some(hashlife), Some(generation));
     }
 
     /// Starts a move if that looks better. The call asks for so many `generations`.
@@ -190,9 +240,11 @@ impl Auto {
             Running::Tiles(tiles) if self.ledger.is_review_due(to_come) => {
                 // A turn must have time to move the cells in, to take some steps, and to move them back.
                 let population = tiles.population();
-                let least = 3.0 * HashLife::painting_work(tiles.strips(population)) + START_WORK;
-                let turn = self.ledger.review(to_come, population, least);
-                self.start_moving(turn)
+                let least = 3.0 * HashLife::painting_work(tiles.strips(population)) + SHORTEST_TURN;
+                match self.ledger.review(to_come, population, least) {
+                    Some(turn) if turn.balance < least => self.start_catching_up(turn),
+                    turn => self.start_moving(turn),
+                }
             }
             Running::HashLife(hashlife, turn) => {
                 let step = next_step(hashlife, turn, generations);
@@ -232,7 +284,7 @@ impl Auto {
             }
         };
         self.work += self.engine().map_or(0, Engine::work) - before;
-        self.odd ^= done % 2 == 1;
+        self.generation += done;
         self.expected = self.expected.saturating_sub(done);
         self.is_short_of_memory &= done == 0;
         Ok(done)
@@ -242,7 +294,7 @@ impl Auto {
     fn go_on(&mut self, generations: u64, budget: u64) -> Result<u64> {
         let was_moving = self.moving.is_some();
         let moved = match self.moving.take() {
-            Some(moving) => self.move_some(moving),
+            Some(moving) => self.move_some(moving, budget),
             None => self.review(generations),
         };
         match (moved, &mut self.running) {
@@ -310,6 +362,7 @@ impl Engine for Auto {
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         self.start(self.expected)?;
         (self.moving, self.is_short_of_memory) = (None, false);
+        (self.first_cells, self.rested_at) = (None, None);
         match &mut self.running {
             Running::HashLife(hashlife, _) => hashlife.set(x, y, state),
             Running::Tiles(tiles) => tiles.set(x, y, state),

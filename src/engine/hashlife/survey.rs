@@ -15,10 +15,10 @@ const LEVEL: u8 = 6;
 const MOST_SAMPLES: u64 = 256;
 /// The tiles that are visited for each square that changes: a tile is smaller, and wakes its neighbours.
 const VISITS_A_SQUARE: f64 = 1.6;
-/// The work of counting at a node, of reading a square, and of making a tile.
+/// The work of counting at a node, of reading a square, and of making a tile and waking it.
 const COUNT_WORK: u64 = 30;
 const READ_WORK: u64 = 1000;
-const TILE_WORK: f64 = 1000.0;
+const TILE_WORK: f64 = 3000.0;
 
 #[derive(Clone, Copy)]
 pub(in crate::engine) struct Survey {
