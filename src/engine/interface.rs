@@ -60,7 +60,7 @@ impl Setup {
     }
 }
 
-/// Work is counted rather than timed, so that whatever depends on it repeats exactly. A unit is
+/// Work is counted rather than timed, so that whatever depends on it can repeat exactly. A unit is
 /// about a nanosecond of one core.
 pub(super) trait Engine: Send {
     /// The engine that holds the cells at the moment.

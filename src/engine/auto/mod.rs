@@ -111,7 +111,7 @@ impl Auto {
             || cells.rows().is_ok_and(|it| cells.population() < 8 * it.strips().len() as u128);
         self.running = match cells.population() > MANY_CELLS {
             true if cells.is_tree() => hashlife()?,
-            true if kernel.memo().is_some() || generations >= 1024 && is_thin() => {
+            true if kernel.memo().is_some() || generations >= 64 && is_thin() => {
                 hashlife().or_else(|_| tiles())?
             }
             _ => tiles().or_else(|_: Error| hashlife())?,
