@@ -22,6 +22,9 @@ const LONG_RUN: f64 = 3e9;
 /// No more is paid out than the share of a run so many times as long as it has been so far.
 const FORESIGHT: f64 = 16.0;
 
+/// How many times as long as a survey's guess tiles usually take.
+const USUAL_CORRECTION: f64 = 2.5;
+
 /// No shorter turn is of use. Tiles also run for this long before the first.
 pub(super) const SHORTEST_TURN: f64 = 200_000.0;
 
@@ -134,6 +137,9 @@ pub(super) struct Turn {
     next_survey: f64,
     /// The most generations of a step. A step that is given up is lost, so none may risk too much.
     pub longest_step: u64,
+    /// The generations of the longest step that was begun, less those made since. If it was cut short,
+    /// its work still serves the shorter steps, so its pay is still counted on.
+    begun: u64,
     /// The time that the step under way has taken so far.
     step_time: f64,
     /// How many times as fast as tiles the last step was.
@@ -149,10 +155,11 @@ impl Turn {
             spent: 0.0,
             earned: 0.0,
             wage: wage.unwrap_or(f64::MAX),
-            correction: wage.is_none().then_some(1.0),
+            correction: wage.is_none().then_some(USUAL_CORRECTION),
             way_back: 0.0,
             next_survey: 0.0,
             longest_step,
+            begun: 0,
             step_time: 0.0,
             speed: 0.0,
         }
@@ -163,8 +170,9 @@ impl Turn {
         (self.spent, self.balance) = (self.spent + time, self.balance - time);
     }
 
-    /// Pays for work on a step, which has made so many generations if it is done.
-    pub(super) fn pay_for_step(&mut self, time: f64, generations: u64) {
+    /// Pays for work toward a `step`, which has made so many `generations`.
+    pub(super) fn pay_for_step(&mut self, time: f64, step: u64, generations: u64) {
+        self.begun = self.begun.max(step) - generations;
         self.pay(time);
         self.step_time += time;
         if generations == 0 {
@@ -184,7 +192,7 @@ impl Turn {
     /// The time that may still go into a step of so many generations. Going back to tiles is put off
     /// until the turn has taken as long as that will.
     pub(super) fn credit(&self, step: u64) -> f64 {
-        (self.balance + self.wage * step as f64).max(self.way_back - self.spent)
+        (self.balance + self.wage * step.max(self.begun) as f64).max(self.way_back - self.spent)
     }
 
     /// Whether the cells may have changed so much that the wage is out of date.

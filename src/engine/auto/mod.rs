@@ -12,6 +12,7 @@ mod clock;
 
 use account::{Ledger, SHORTEST_TURN, Turn};
 use clock::Stopwatch;
+use foldhash::HashSet;
 
 use super::hashlife::{HashLife, Listing};
 use super::interface::{Engine, EngineKind, Setup};
@@ -19,6 +20,7 @@ use super::kernel::Kernel;
 use super::tiles::Tiles;
 use crate::error::{Error, Limit, Result};
 use crate::geometry::Rect;
+use crate::pattern::strip::Strip;
 use crate::pattern::{CellSet, Raster};
 
 /// The most memory that HashLife keeps from a turn in which it did very badly.
@@ -105,13 +107,10 @@ impl Auto {
             let turn = Turn::new(hashlife.work() as f64, None, (generations / 2).max(16));
             Ok(Running::HashLife(hashlife.into(), turn))
         };
-        // Large patterns that were built are thinly spread, and take much memory as tiles. Under a
-        // rule table, a turn costs no more than a few generations of tiles do.
-        let is_thin =
-            || cells.rows().is_ok_and(|it| cells.population() < 8 * it.strips().len() as u128);
+        // Under a rule table, a turn costs no more than a few generations of tiles do.
         self.running = match cells.population() > MANY_CELLS {
             true if cells.is_tree() => hashlife()?,
-            true if kernel.memo().is_some() || generations >= 64 && is_thin() => {
+            true if kernel.memo().is_some() || generations >= 64 && is_thin(cells) => {
                 hashlife().or_else(|_| tiles())?
             }
             _ => tiles().or_else(|_: Error| hashlife())?,
@@ -278,7 +277,7 @@ impl Auto {
                 let step = next_step(hashlife, turn, generations);
                 let done = hashlife.advance(step, budget.min(turn.credit(step) as u64 / 2))?;
                 let time = stopwatch.time((hashlife.work() - before) as f64);
-                turn.pay_for_step(time, done);
+                turn.pay_for_step(time, step, done);
                 self.ledger.spent += time;
                 done
             }
@@ -314,6 +313,16 @@ impl Auto {
             other => other,
         }
     }
+}
+
+/// Whether a tile would hold only a few ships, as in a large construction. Ash is far thicker.
+fn is_thin(cells: &CellSet) -> bool {
+    let squares_in =
+        |band: &[Strip]| band.iter().map(|it| it.x).collect::<HashSet<_>>().len() as u128;
+    cells.rows().is_ok_and(|rows| {
+        let bands = rows.strips().chunk_by(|a, b| a.y >> 6 == b.y >> 6);
+        cells.population() < 32 * bands.map(squares_in).sum::<u128>()
+    })
 }
 
 fn next_step(hashlife: &HashLife, turn: &Turn, generations: u64) -> u64 {

@@ -15,6 +15,8 @@ const LEVEL: u8 = 6;
 const MOST_SAMPLES: u64 = 256;
 /// The tiles that are visited for each square that changes: a tile is smaller, and wakes its neighbours.
 const VISITS_A_SQUARE: f64 = 1.6;
+/// Among more tiles than this, a visit waits for memory and takes twice as long.
+const CACHED_SQUARES: f64 = 10_000.0;
 /// The work of counting at a node, of reading a square, and of making a tile and waking it.
 const COUNT_WORK: u64 = 30;
 const READ_WORK: u64 = 1000;
@@ -55,7 +57,8 @@ impl Reader<'_> {
         let (all, scale) = (all as f64, all as f64 / samples.max(1) as f64);
         // One sample more or less may have been awake by chance.
         let chance = dearest.max(self.leaves.kernel.work(1, 32, 4));
-        let pace = |round: u64| (20.0 + all / 24.0 + VISITS_A_SQUARE * scale * round as f64) / 4.0;
+        let visits = VISITS_A_SQUARE * scale * if all > CACHED_SQUARES { 2.0 } else { 1.0 };
+        let pace = |round: u64| (20.0 + all / 24.0 + visits * round as f64) / 4.0;
         Survey {
             pace: [round.saturating_sub(chance), round + chance].map(pace),
             moving: TILE_WORK * all + 20.0 * strips as f64 * scale,

@@ -7,6 +7,9 @@ use crate::engine::kernel::{Kernel, Plane, Window, Workspace, advance_life};
 use crate::geometry::Rect;
 use crate::pattern::strip::ones;
 
+/// The further work of a visit at the edge of a bounded plane, which takes a generation at a time.
+const WALL_WORK: u64 = 300;
+
 /// What all the visits of a round share.
 #[derive(Clone, Copy)]
 pub(super) struct Round<'a> {
@@ -79,7 +82,7 @@ impl Visits<'_> {
         // Tile 0 stands for a missing one, which only the engine can make.
         let (first_reader, readers) =
             (first.max(1), next_due.get_mut(usize::from(first == 0)..).unwrap_or_default());
-        let (mut visits, mut rows) = (0, 0);
+        let (mut visits, mut rows, mut walled) = (0, 0, 0);
         for (start, due) in (0..).step_by(64).zip(due.chunks_mut(64)) {
             for index in ones(nonzero(due)).map(|index| index as usize) {
                 let (bands, own) = (std::mem::take(&mut due[index]), start + index);
@@ -118,6 +121,7 @@ impl Visits<'_> {
                     (Some(walls), _) if edge != 0 => {
                         let area = area_of(round.keys[first + own], frame.other());
                         let inside = mask_of(walls, (area.x, area.y - HALO as i64));
+                        walled += 1;
                         kernel.backend.run(Walled(visit, round, workspace, &inside))
                     }
                     (_, 1) => advance!(16),
@@ -138,8 +142,9 @@ impl Visits<'_> {
                 }
             }
         }
-        desk.work =
-            kernel.work(visits, rows, generations) + std::mem::take(&mut workspace.memo_work);
+        desk.work = kernel.work(visits, rows, generations)
+            + WALL_WORK * walled
+            + std::mem::take(&mut workspace.memo_work);
     }
 }
 
