@@ -65,6 +65,11 @@ impl Ledger {
         }
     }
 
+    /// Takes a pace that is known better than by the clock.
+    pub(super) fn set_pace(&mut self, pace: f64) {
+        self.lately.time = pace * self.lately.generations;
+    }
+
     /// The time for which tiles may run before the next review.
     pub(super) fn until_review(&self) -> f64 {
         (self.next_review - self.spent).max(self.spent / 8.0)

@@ -271,6 +271,9 @@ impl Auto {
                     tiles.advance(generations, budget.min(self.ledger.until_review() as u64))?;
                 let time = stopwatch.time((tiles.work() - before) as f64 / tiles.speed_up());
                 self.ledger.pay_for_tiles(time, done);
+                if let Some(pace) = tiles.trickle_pace() {
+                    self.ledger.set_pace(pace);
+                }
                 done
             }
             Running::HashLife(hashlife, turn) => {

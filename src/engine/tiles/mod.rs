@@ -134,6 +134,12 @@ impl Tiles {
         (population * 2 / 3).min(most as u128) as u64 + self.len() as u64
     }
 
+    /// The time of a generation, if single cells are being stepped. The clock says less about that,
+    /// as it also has the dear rounds that lead up to it.
+    pub(super) fn trickle_pace(&self) -> Option<f64> {
+        self.trickle.as_ref().map(|trickle| trickle.pace().max(1) as f64)
+    }
+
     /// How many times as fast as one thread the last round was.
     pub(super) fn speed_up(&self) -> f64 {
         self.threads.speed_up(self.last_round.0)
