@@ -40,22 +40,22 @@ pub mod store;
 mod writer;
 
 pub use analysis::{
-    Activity, BatchEvent, Caveat, CompareOptions, Comparison, Duplicates, FalseClaim, Growth,
-    IdentifyOptions, Identity, Kind, Match, Names, Needle, Object, ObjectId, Obstacle, Overlay,
-    Peak, Relation, RuleRange, Speed, Statistics, Synthesis, Unique, census_all, compare, identify,
-    identify_all, identify_with,
+    Activity, BatchEvent, Caveat, CompareOptions, Comparison, Cutoff, Duplicates, FalseClaim,
+    Group, Growth, Gun, GunStream, IdentifyOptions, Identity, Kind, Match, Names, Needle, Object,
+    ObjectId, Obstacle, Overlay, Peak, Relation, RuleRange, Speed, Statistics, Synthesis, Unique,
+    census_all, compare, identify, identify_all, identify_with,
 };
 pub use cancel::Cancel;
 pub use catalog::Catalog;
-pub use engine::{EngineKind, EngineOptions, Schedule, Universe};
+pub use engine::{EngineKind, EngineOptions, PopulationCurve, Schedule, Universe};
 pub use error::{Error, Failure, Limit, OnWarning, Result, SyntaxError, Warning};
 pub use format::{Archive, Format, Limits, ReadOptions, Reader, Record, WriteOptions};
-pub use geometry::{Orientation, Rect};
+pub use geometry::{Direction, Orientation, Rect};
 pub use opened::OpenedFiles;
 pub use pattern::{Cell, CellSet, Claims, Merge, Metadata, Pattern, Raster, Transform};
 pub use picture::{
     AgeTracker, Colouring, ContactSheet, Film, FilmOptions, Palette, Picture, PictureFormat,
-    PictureOptions, Shade, Shades, Theme, write_plot,
+    PictureOptions, PlotOptions, Shade, Shades, Theme, write_plot,
 };
 pub use rule::{Family, Grid, Rule, Topology};
 pub use soup::{

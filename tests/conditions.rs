@@ -65,6 +65,7 @@ fn every_value_that_is_printed_passes_as_a_condition() {
             let first = value.as_array().map_or(value, |items| &items[0]);
             let text = match first {
                 Value::String(text) => text.clone(),
+                Value::Object(fields) if value.is_array() => fields["direction"].to_string(),
                 Value::Object(counts) => counts.keys().next().unwrap().clone(),
                 other => other.to_string(),
             };

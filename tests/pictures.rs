@@ -381,3 +381,17 @@ fn several_patterns_make_a_contact_sheet() {
             .all(|it| svg.contains(&format!(">{it}</text>")))
     );
 }
+
+#[test]
+fn a_logarithmic_plot_marks_powers_of_ten() {
+    let labels = |flag| {
+        let sandbox = Sandbox::new();
+        sandbox.run(&["run", "gosper", "-g", "2^30", "--json", "--plot", "p.svg", flag]).clean();
+        let svg = sandbox.read("p.svg");
+        let texts = svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit('>').next());
+        texts.filter(|text| text.starts_with(char::is_numeric)).collect::<Vec<_>>().join(" ")
+    };
+    let across = "1 10 100 1000 1e4 1e5 1e6 1e7 1e8 1e9";
+    assert_eq!(labels("--log"), format!("10 100 1000 1e4 1e5 1e6 1e7 1e8 1e9 {across}"));
+    assert_eq!(labels("--log=x"), format!("0 5e7 1e8 1.5e8 2e8 {across}"));
+}

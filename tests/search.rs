@@ -217,3 +217,26 @@ fn a_search_saves_however_often_it_is_asked_to_end() {
 fn a_signal_that_the_parent_ignores_stays_ignored() {
     assert_eq!(signalled("trap '' INT;", "INT INT TERM").0, Some(143));
 }
+
+#[test]
+fn soups_that_are_given_up_are_counted_and_kept() {
+    let sandbox = Sandbox::new();
+    let table = search(&sandbox, "--rule Seeds --root t --count 2 -o c.json").clean();
+    assert!(
+        table.contains("Given up unsettled, 2 soups, the first: lifekit view hashsoup:C1:t0"),
+        "{table}"
+    );
+    // A file of 0.2.0 has neither key, and they are worked out from its codes.
+    let mut old = stored(&sandbox, "c.json");
+    old.as_object_mut().unwrap().retain(|key, _| !key.starts_with("unsettled"));
+    sandbox.write("old.json", old.to_string());
+    for name in ["c.json", "old.json"] {
+        search(&sandbox, &format!("--count 1 -o {name}")).clean();
+        let census = stored(&sandbox, name);
+        assert_eq!(
+            (&census["unsettled"], &census["unsettled_soups"]),
+            (&json!(3), &json!(["t0", "t1", "t2"]))
+        );
+    }
+    assert_eq!(census("--root t --count 5")["unsettled"], 0);
+}

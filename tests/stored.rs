@@ -96,5 +96,6 @@ fn a_census_is_written_again_as_it_was() {
     let file = include_str!("../fixtures/0.2.0/census.json");
     let census = Census::read(file.as_bytes()).unwrap();
     assert_eq!((census.soups(), census.ranges().len()), (31, 2));
-    assert_eq!(serde_json::to_string(&census).unwrap(), file.trim_end());
+    let new_keys = r#","unsettled":1,"unsettled_soups":["lifekit69272"]"#;
+    assert_eq!(serde_json::to_string(&census).unwrap().replace(new_keys, ""), file.trim_end());
 }

@@ -22,13 +22,13 @@ mod verdict;
 pub(crate) use cycle::symmetry::class as symmetry_class;
 pub use cycle::{Activity, Kind, Object, ObjectId, RuleRange, Speed, Statistics};
 pub use likeness::{
-    Caveat, CompareOptions, Comparison, Duplicates, Match, Names, Needle, Overlay, Relation,
+    Caveat, CompareOptions, Comparison, Duplicates, Group, Match, Names, Needle, Overlay, Relation,
     Unique, compare,
 };
 pub use parts::{Obstacle, Synthesis};
 pub(crate) use run::Context;
 pub use verdict::{
-    BatchEvent, FalseClaim, Growth, IdentifyOptions, Identity, Peak, census_all, identify,
-    identify_all, identify_with,
+    BatchEvent, Cutoff, FalseClaim, Growth, Gun, GunStream, IdentifyOptions, Identity, Peak,
+    census_all, identify, identify_all, identify_with,
 };
 pub(crate) use verdict::{CensusTaker, Remains, identify_in};

@@ -6,9 +6,10 @@ use crate::error::{Error, Result};
 use crate::format::{Format, ReadOptions, Reader};
 use crate::pattern::Pattern;
 
-const FAMILIES: [&str; 8] = [
+const FAMILIES: [&str; 9] = [
     include_str!("../../patterns/still-lifes.toml"),
     include_str!("../../patterns/oscillators.toml"),
+    include_str!("../../patterns/constellations.toml"),
     include_str!("../../patterns/spaceships.toml"),
     include_str!("../../patterns/guns.toml"),
     include_str!("../../patterns/puffers.toml"),

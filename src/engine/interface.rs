@@ -78,9 +78,17 @@ pub(super) trait Engine: Send {
 
     fn population(&self) -> u128;
 
+    /// About the work of the pass that has just found the population, the bounds or the cells.
+    fn reading_work(&self) -> u64;
+
     fn bounds(&self) -> Option<Rect>;
 
     fn cells(&self) -> Result<CellSet>;
+
+    /// The cells of an area, and perhaps others.
+    fn cells_around(&self, _area: Rect) -> Result<CellSet> {
+        self.cells()
+    }
 
     /// Sets a cell on the grid to one of the rule's states.
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()>;

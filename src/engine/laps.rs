@@ -15,18 +15,23 @@ pub(super) struct Laps<E> {
     recurrence: Recurrence,
     /// The generations that are known to come, however short the calls that ask for them.
     expected: u64,
+    /// The work of the looks for a repeat.
+    looking_work: u64,
 }
 
 impl<E: Rounds> Laps<E> {
     pub(super) fn new(tiles: E) -> Laps<E> {
-        Laps { tiles, recurrence: Recurrence::default(), expected: 0 }
+        Laps { tiles, recurrence: Recurrence::default(), expected: 0, looking_work: 0 }
     }
 
     /// How many of the `generations` to come would leave the cells as they are.
     fn whole_laps(&mut self, generations: u64) -> u64 {
         let rest = self.tiles.pace() * generations.max(self.expected) as f64;
         if rest > LONG_RUN.max(1e4 * self.tiles.listing_work()) {
-            self.recurrence.look(|| self.tiles.cells().ok());
+            self.recurrence.look(|| {
+                self.looking_work += self.tiles.listing_work() as u64 / 2;
+                self.tiles.cells().ok()
+            });
         } else {
             self.recurrence.stop_looking();
         }
@@ -55,7 +60,11 @@ impl<E: Rounds> Engine for Laps<E> {
     }
 
     fn work(&self) -> u64 {
-        self.tiles.work()
+        self.tiles.work() + self.looking_work
+    }
+
+    fn reading_work(&self) -> u64 {
+        self.tiles.reading_work()
     }
 
     fn population(&self) -> u128 {

@@ -4,6 +4,7 @@
 mod agreement;
 mod auto;
 mod compiled;
+mod curve;
 mod dish;
 mod hashlife;
 mod interface;
@@ -21,6 +22,7 @@ mod threads;
 mod tiles;
 mod universe;
 
+pub use curve::PopulationCurve;
 pub(crate) use dish::Dish;
 pub use interface::EngineKind;
 pub use schedule::Schedule;

@@ -213,6 +213,10 @@ impl Engine for Sparse {
         self.work
     }
 
+    fn reading_work(&self) -> u64 {
+        10 * self.cells.len() as u64
+    }
+
     fn population(&self) -> u128 {
         self.cells.len() as u128
     }

@@ -225,6 +225,11 @@ impl Universe {
         self.engine.cells()
     }
 
+    /// The cells of an area, and perhaps others, if that is quicker than all of them.
+    pub(crate) fn cells_around(&self, area: Rect) -> Result<CellSet> {
+        self.engine.cells_around(area)
+    }
+
     /// The pattern as it is now, with its name and comments, but without the claims made of it.
     ///
     /// # Errors
@@ -259,6 +264,11 @@ impl Universe {
     /// Draws the cells that `raster` shows, without listing the others.
     pub fn draw(&self, raster: &mut Raster) {
         self.engine.draw(raster);
+    }
+
+    /// About the work of the pass that has just found the population, the bounds or the cells.
+    pub(crate) fn reading_work(&self) -> u64 {
+        self.engine.reading_work()
     }
 
     /// The work done so far, in units of about a nanosecond.

@@ -1,8 +1,10 @@
-//! Places on the plane: rectangles, the range of coordinates, and the ways to turn and flip.
+//! Places on the plane: rectangles, the range of coordinates, directions, and the ways to turn and flip.
 
+mod direction;
 mod orientation;
 mod rect;
 
+pub use direction::Direction;
 pub use orientation::Orientation;
 pub use rect::Rect;
 pub(crate) use rect::{REACH, Shift, coordinate};

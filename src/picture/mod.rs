@@ -25,7 +25,7 @@ mod view;
 pub use film::{Film, FilmOptions};
 pub use options::{PictureFormat, PictureOptions};
 pub use palette::Palette;
-pub use plot::write_plot;
+pub use plot::{PlotOptions, write_plot};
 pub use shade::{AgeTracker, Colouring, Shade, Shades};
 pub use sheet::ContactSheet;
 pub use theme::Theme;

@@ -19,7 +19,7 @@ use super::wanted::{Operator, Wanted};
 use crate::error::{Error, Result};
 
 /// `KEY OP VALUE`, where the operator is `=`, `!=`, `<`, `<=`, `>`, `>=`, or `~` for "contains,
-/// ignoring case". A list passes if one of its items does, and a census if one of its codes does.
+/// ignoring case". A list passes if one of its items or their fields does, and a census if one of its codes does.
 ///
 /// A value is compared as what its key holds, so `rule=Life` passes `B3/S23`. A test that nothing
 /// could ever pass does not parse.
@@ -104,6 +104,11 @@ impl FromStr for Condition {
     }
 }
 
+/// The values of an item of a list: its fields, or else itself.
+fn fields(item: &Value) -> Vec<&Value> {
+    item.as_object().map_or_else(|| vec![item], |fields| fields.values().collect())
+}
+
 impl Condition {
     /// Which record it must be given.
     pub fn record(&self) -> RecordKind {
@@ -118,7 +123,7 @@ impl Condition {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let items: Vec<String> = match record.get(self.key) {
             None => return false,
-            Some(Value::Array(items)) => items.iter().map(text).collect(),
+            Some(Value::Array(items)) => items.iter().flat_map(fields).map(text).collect(),
             Some(Value::Object(counts)) => counts.keys().cloned().collect(),
             Some(value) => vec![text(value)],
         };

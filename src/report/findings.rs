@@ -1,9 +1,9 @@
 //! What running a pattern found.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::counts::{Codes, Counts};
-use crate::analysis::{FalseClaim, Growth, Identity, Names};
+use crate::analysis::{FalseClaim, Growth, GunStream, Identity, Names};
 
 /// What a pattern is or becomes, with its figures.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -68,6 +68,46 @@ pub struct Findings<'a> {
     emits_per_period: Option<Counts>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stream_period: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    growth_searched: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<Counts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gun_min_population: Option<u128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gun_max_population: Option<u128>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gun_width: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gun_height: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    streams: Option<Streams<'a>>,
+}
+
+/// In JSON it is a list. In a row it is `xq4_153:southeast:1`, and so on for each stream.
+#[derive(Clone, Debug)]
+struct Streams<'a>(&'a [GunStream]);
+
+impl Serialize for Streams<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Stream<'a> {
+            object: Option<&'a str>,
+            direction: String,
+            count: u64,
+        }
+        let streams = self.0.iter().map(|GunStream { object, direction, count }| Stream {
+            object: object.apgcode.as_deref(),
+            direction: direction.to_string(),
+            count: *count,
+        });
+        if serializer.is_human_readable() {
+            return serializer.collect_seq(streams);
+        }
+        let text =
+            |it: Stream| format!("{}:{}:{}", it.object.unwrap_or("?"), it.direction, it.count);
+        serializer.serialize_str(&streams.map(text).collect::<Vec<_>>().join(" "))
+    }
 }
 
 impl<'a> Findings<'a> {
@@ -80,6 +120,8 @@ impl<'a> Findings<'a> {
         let statistics = identity.statistics.as_ref();
         let activity = statistics.and_then(|statistics| statistics.activity);
         let rules = statistics.and_then(|statistics| statistics.isotropic_rules.as_ref());
+        let (gun, groups) = (identity.gun.as_ref(), names.groups(identity));
+        let groups: Vec<_> = groups.iter().map(|it| (it.name.to_owned(), it.count)).collect();
         Findings {
             kind: identity.kind.key(),
             settles_at: identity.settles_at,
@@ -110,6 +152,13 @@ impl<'a> Findings<'a> {
             growth: identity.growth.map(Growth::key),
             emits_per_period: Counts::of(&identity.emits),
             stream_period: identity.stream_period,
+            growth_searched: identity.growth_searched,
+            groups: (!groups.is_empty()).then_some(Counts(groups)),
+            gun_min_population: gun.map(|gun| gun.min_population),
+            gun_max_population: gun.map(|gun| gun.max_population),
+            gun_width: gun.map(|gun| gun.width),
+            gun_height: gun.map(|gun| gun.height),
+            streams: gun.map(|gun| Streams(&gun.streams)),
             verified: false_claims.map(<[_]>::is_empty),
             false_claims: false_claims.into_iter().flatten().map(ToString::to_string).collect(),
         }

@@ -130,7 +130,7 @@ impl<'a> Selection<'a> {
 /// Turns the name of an object into what a record has for it: its proper name, or its apgcode.
 fn look_up(condition: &mut Condition, names: &Names, context: &Context) -> Result<()> {
     match &mut condition.wanted {
-        Wanted::Name(name) if condition.key == "known_as" => {
+        Wanted::Name(name) if matches!(condition.key, "known_as" | "groups") => {
             *name = names.find(name)?.metadata.name.clone().unwrap_or_default();
         }
         Wanted::Object(name) if !apgcode::resembles(&name.to_lowercase()) => {

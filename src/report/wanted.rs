@@ -63,7 +63,10 @@ fn type_of(key: &str) -> Type {
         "index" | "period" | "mod" | "stream_period" => Type::Whole(1.0),
         "generation" | "population" | "width" | "height" | "settles_at" | "searched"
         | "min_population" | "max_population" | "final_population" | "cycle_width"
-        | "cycle_height" | "rotor" | "stator" | "gliders" => Type::Whole(0.0),
+        | "cycle_height" | "rotor" | "stator" | "gliders" | "growth_searched"
+        | "gun_min_population" | "gun_max_population" | "gun_width" | "gun_height" => {
+            Type::Whole(0.0)
+        }
         "heat" => Type::Fraction(f64::INFINITY),
         "volatility" | "strict_volatility" | "temperature" => Type::Fraction(1.0),
         "kind" => Type::Word(Kind::ALL.iter().map(|kind| kind.key()).collect()),
@@ -76,7 +79,7 @@ fn type_of(key: &str) -> Type {
         "rule" | "min_rule" | "max_rule" => Type::Rule,
         "speed" => Type::Speed,
         "apgcode" | "census" | "emits" | "emits_per_period" | "given" => Type::Apgcode,
-        "name" | "known_as" | "aliases" | "tags" | "author" => Type::Name,
+        "name" | "known_as" | "groups" | "aliases" | "tags" | "author" => Type::Name,
         "source" => Type::Path,
         _ => Type::Text,
     }

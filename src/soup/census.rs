@@ -18,6 +18,8 @@ use crate::rule::Rule;
 const VERSION: u64 = 1;
 /// How many samples of each object are kept, and how many of the longest-lived soups.
 pub(super) const KEPT: usize = 10;
+/// How many ids of unsettled soups are kept. Under some rules, no soup settles.
+const UNSETTLED_KEPT: usize = 10_000;
 
 /// The objects that some ranges of soups leave. Serialised, it is a census file.
 ///
@@ -31,6 +33,7 @@ pub struct Census {
     pub(super) ranges: Vec<SoupRange>,
     pub(super) finds: BTreeMap<String, CensusEntry>,
     pub(super) longest: Vec<Lifespan>,
+    pub(super) unsettled: CensusEntry,
     /// Keys that someone has added to the file.
     notes: Map<String, Value>,
 }
@@ -41,8 +44,20 @@ pub struct Census {
 pub struct CensusEntry {
     /// How many there were.
     pub count: u64,
-    /// The ids of the first ten soups that made it.
+    /// The ids of the first soups that made it: ten for a code.
     pub samples: Vec<String>,
+}
+
+impl CensusEntry {
+    /// Adds what other soups gave, and keeps so many samples.
+    fn add(&mut self, other: &CensusEntry, kept: usize) {
+        self.count = self.count.saturating_add(other.count);
+        if !other.samples.is_empty() {
+            self.samples.extend_from_slice(&other.samples);
+            self.samples.sort_by(|a, b| ranges::order(a).cmp(&ranges::order(b)));
+            self.samples.truncate(kept);
+        }
+    }
 }
 
 /// How long a soup lives.
@@ -68,6 +83,10 @@ struct Stored<Counts, Samples> {
     census: Counts,
     samples: Samples,
     longest: Vec<Lifespan>,
+    /// A file of 0.2.0 has neither of these.
+    unsettled: Option<u64>,
+    #[serde(default)]
+    unsettled_soups: Vec<String>,
     #[serde(flatten)]
     notes: Map<String, Value>,
 }
@@ -75,9 +94,9 @@ struct Stored<Counts, Samples> {
 impl Census {
     /// The census of no soups.
     pub fn new(rule: &Rule, symmetry: SoupSymmetry) -> Census {
-        let (ranges, finds, longest, notes) = Default::default();
+        let (ranges, finds, longest, unsettled, notes) = Default::default();
         let (rule, rule_map) = (rule.without_marks(), rule.file_as_map());
-        Census { rule, rule_map, symmetry, ranges, finds, longest, notes }
+        Census { rule, rule_map, symmetry, ranges, finds, longest, unsettled, notes }
     }
 
     /// Reads a census file, which may be gzipped.
@@ -109,8 +128,13 @@ impl Census {
             let samples = stored.samples.remove(&code).unwrap_or_default();
             (code, CensusEntry { count, samples })
         };
+        let finds = stored.census.into_iter().map(find).collect();
         let census = Census {
-            finds: stored.census.into_iter().map(find).collect(),
+            unsettled: match stored.unsettled {
+                Some(count) => CensusEntry { count, samples: stored.unsettled_soups },
+                None => unsettled_among(&finds, stored.soups),
+            },
+            finds,
             ranges: ranges::joined(stored.ranges)?,
             longest: stored.longest,
             notes: stored.notes,
@@ -148,12 +172,9 @@ impl Census {
         self.check_like(other)?;
         self.ranges = ranges::joined(self.ranges.iter().chain(&other.ranges).cloned())?;
         for (code, theirs) in &other.finds {
-            let ours = self.finds.entry(code.clone()).or_default();
-            ours.count = ours.count.saturating_add(theirs.count);
-            ours.samples.extend_from_slice(&theirs.samples);
-            ours.samples.sort_by(|a, b| ranges::order(a).cmp(&ranges::order(b)));
-            ours.samples.truncate(KEPT);
+            self.finds.entry(code.clone()).or_default().add(theirs, KEPT);
         }
+        self.unsettled.add(&other.unsettled, UNSETTLED_KEPT);
         self.longest.extend_from_slice(&other.longest);
         self.longest.sort_by(|a, b| {
             let by_id = || ranges::order(&a.id).cmp(&ranges::order(&b.id));
@@ -236,6 +257,26 @@ impl Census {
     pub fn longest(&self) -> &[Lifespan] {
         &self.longest
     }
+
+    /// How many soups were given up before they had settled, with the ids of the first 10,000.
+    pub fn unsettled(&self) -> &CensusEntry {
+        &self.unsettled
+    }
+}
+
+/// The unsettled ones among so many soups, going by the codes for growth: each has left at least
+/// one. Past a code's samples, every time that it was seen is taken to be another soup.
+fn unsettled_among(finds: &BTreeMap<String, CensusEntry>, soups: u64) -> CensusEntry {
+    let (mut samples, mut unlisted) = (Vec::new(), 0_u64);
+    for (_, find) in finds.iter().filter(|it| it.0.starts_with("yl") || it.0.starts_with("zz")) {
+        samples.extend_from_slice(&find.samples);
+        if find.samples.len() == KEPT {
+            unlisted = unlisted.saturating_add(find.count.saturating_sub(KEPT as u64));
+        }
+    }
+    samples.sort_by(|a, b| ranges::order(a).cmp(&ranges::order(b)));
+    samples.dedup();
+    CensusEntry { count: unlisted.saturating_add(samples.len() as u64).min(soups), samples }
 }
 
 impl Serialize for Census {
@@ -251,6 +292,8 @@ impl Serialize for Census {
             census: InOrder(finds.iter().map(|(code, find)| (code, find.count))),
             samples: InOrder(finds.iter().map(|(code, find)| (code, &find.samples))),
             longest: self.longest.clone(),
+            unsettled: Some(self.unsettled.count),
+            unsettled_soups: self.unsettled.samples.clone(),
             notes: self.notes.clone(),
         };
         stored.serialize(serializer)

@@ -126,7 +126,10 @@ impl SoupSearch {
                 let remains =
                     taker.remains(&self.blank.symmetry().cells(&id)?, records.min_lifespan())?;
                 count(&mut finds, &remains, &id);
-                if let Some(settles_at) = remains.settles_at {
+                if remains.is_unsettled {
+                    census.unsettled.count += 1;
+                    census.unsettled.samples.push(id);
+                } else if let Some(settles_at) = remains.settles_at {
                     records.add(settles_at);
                     census.longest.push(Lifespan { id, settles_at });
                 }

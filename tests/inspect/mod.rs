@@ -1,4 +1,5 @@
 //! `lifekit inspect`, and the analysis behind it.
 
 mod command;
+mod figures;
 mod verdicts;

@@ -178,14 +178,19 @@ fn strict_volatility_counts_only_the_full_period() {
 #[test]
 fn ships_are_gone_only_when_they_can_meet_nothing() {
     let (far, rising) = (1_000_000_000, "3o$2bo$bo!");
-    for (other, x, y, kind) in [
-        ("block", far, far, Kind::Unknown),
-        ("block", far + 30, far, Kind::Ash),
-        (rising, 0, far, Kind::Unknown),
-        (rising, 30, far, Kind::Ash),
+    for (other, x, y, is_gone) in [
+        ("block", far, far, false),
+        ("block", far + 30, far, true),
+        (rising, 0, far, false),
+        (rising, 30, far, true),
     ] {
         let found = identity(&scene(&[(GLIDER, 0, 0), (other, x, y)]));
-        assert_eq!(found.kind, kind, "{other} at {x}, {y}");
+        let is_settled = found.settles_at.is_some_and(|time| time < far as u64);
+        assert_eq!(
+            (is_settled, found.kind == Kind::Ash),
+            (is_gone, is_gone),
+            "{other} at {x}, {y}"
+        );
     }
 }
 

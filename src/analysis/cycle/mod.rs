@@ -12,7 +12,7 @@ pub(super) mod symmetry;
 pub(super) use canonical::canonical_orientation;
 pub use kind::Kind;
 pub use object::{Object, ObjectId};
-pub(super) use phases::{Cycle, Phases};
+pub(super) use phases::{Cycle, MOST_CELLS_STUDIED, Phases};
 pub use rule_range::RuleRange;
 pub use speed::Speed;
 pub(super) use speed::Velocity;

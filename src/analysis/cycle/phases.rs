@@ -11,7 +11,7 @@ use crate::rule::Grid;
 /// The most strips to cache for a cycle's phases (13 MB). Larger cycles are rerun on each pass.
 const MOST_STRIPS_KEPT: usize = 1 << 19;
 /// A cycle whose population times its period exceeds this is not examined phase by phase.
-const MOST_CELLS_STUDIED: u128 = 1 << 26;
+pub(crate) const MOST_CELLS_STUDIED: u128 = 1 << 26;
 
 /// Cells that are known to return after `period` generations, and no sooner, moved by `shift`.
 #[derive(Clone, Debug)]
@@ -136,6 +136,13 @@ impl Phases<'_> {
 
     /// Each phase with the one that comes `lag` generations later.
     pub(crate) fn pairs(&self, lag: u64) -> impl Iterator<Item = Result<(CellSet, CellSet)>> {
-        self.all().zip(self.from(lag)).map(|(now, later)| Ok((now?, later?)))
+        // With a lag of 1 the earlier of each pair is at hand, which spares a second run.
+        let (mut earlier, mut last) = (self.all(), self.cycle.start.cells.clone());
+        self.from(lag).take(self.cycle.period as usize).map(move |later| {
+            let later = later?;
+            let now = std::mem::replace(&mut last, later.clone());
+            let now = if lag == 1 { now } else { earlier.next().unwrap_or(Ok(now))? };
+            Ok((now, later))
+        })
     }
 }

@@ -6,7 +6,7 @@ use super::kind::Kind;
 use super::phases::Phases;
 use super::rule_range::{RuleRange, ranges};
 use super::symmetry;
-use crate::analysis::run::arithmetic::divisors;
+use crate::analysis::run::arithmetic::prime_factors;
 use crate::analysis::run::sets::differences;
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -104,8 +104,7 @@ fn changes(phases: &Phases) -> Result<(Option<f64>, Option<Activity>)> {
     }
     // A cell has the full period unless it repeats after that period divided by some prime.
     let mut strict = rotor.clone();
-    let is_prime = |&number: &u64| divisors(number).len() == 2;
-    for prime in divisors(cycle.period).into_iter().filter(is_prime) {
+    for prime in prime_factors(cycle.period) {
         if prime == cycle.period {
             break;
         }

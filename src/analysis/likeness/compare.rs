@@ -87,7 +87,7 @@ pub fn compare(
     if a.rule.check_runnable().is_err() {
         return different(Caveat::Unrunnable);
     }
-    let IdentifyOptions { max_generations, engine } = &options.identify;
+    let IdentifyOptions { max_generations, engine, .. } = &options.identify;
     let context = &Context::reporting(engine, progress);
     let identity = identify_in(context, a, *max_generations)?;
     match by_phase((a, b), &identity, context, *max_generations)? {

@@ -7,6 +7,7 @@
 mod compare;
 mod duplicates;
 mod find;
+mod groups;
 mod names;
 mod overlay;
 mod phase;
@@ -15,6 +16,7 @@ mod relation;
 pub use compare::{Caveat, CompareOptions, Comparison, compare};
 pub use duplicates::{Duplicates, Unique};
 pub use find::{Match, Needle};
+pub use groups::Group;
 pub use names::Names;
 pub use overlay::Overlay;
 pub use relation::Relation;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::find::Needle;
 use crate::analysis::cycle::{Object, ObjectId};
 use crate::analysis::run::Context;
-use crate::analysis::verdict::{Identity, identify_in};
+use crate::analysis::verdict::{Identity, Mechanism, identify_in};
 use crate::catalog::Catalog;
 use crate::engine::{EngineOptions, Universe};
 use crate::error::Result;
@@ -33,20 +33,23 @@ const SWITCH_ENGINES: [(&str, &str); 2] = [
 /// ```
 #[derive(Debug)]
 pub struct Names<'a> {
-    entries: Vec<Entry<'a>>,
+    pub(super) entries: Vec<Entry<'a>>,
     options: EngineOptions,
 }
 
 #[derive(Debug)]
-struct Entry<'a> {
-    name: &'a str,
-    pattern: &'a Pattern,
+pub(super) struct Entry<'a> {
+    pub name: &'a str,
+    pub pattern: &'a Pattern,
     rule: Rule,
-    size: u128,
+    pub size: u128,
     /// Set once the pattern has been seen to repeat.
     object: OnceLock<Object>,
     /// What it is, once that has been needed.
     identity: OnceLock<Option<Identity>>,
+    /// Likewise its mechanism, and what finds it.
+    mechanism: OnceLock<Option<Mechanism>>,
+    pub needle: OnceLock<Option<Needle>>,
 }
 
 impl<'a> Names<'a> {
@@ -63,8 +66,8 @@ impl<'a> Names<'a> {
         let entry = |pattern: &'a Pattern| {
             let (name, bare) = (pattern.metadata.name.as_deref()?, pattern.without_marks().ok()?);
             let (rule, size) = (bare.rule.unbounded(), bare.cells.population());
-            let (object, identity) = Default::default();
-            Some(Entry { name, pattern, rule, size, object, identity })
+            let (object, identity, mechanism, needle) = Default::default();
+            Some(Entry { name, pattern, rule, size, object, identity, mechanism, needle })
         };
         Names {
             entries: patterns.into_iter().filter_map(entry).collect(),
@@ -125,7 +128,7 @@ impl<'a> Names<'a> {
         name.map_or_else(|| object.to_string(), str::to_owned)
     }
 
-    fn context(&self) -> Context<'_> {
+    pub(super) fn context(&self) -> Context<'_> {
         Context::new(&self.options)
     }
 
@@ -144,7 +147,7 @@ impl<'a> Names<'a> {
 
 /// What the cells of another rule's object are in Life, if they do the same there. The rules may
 /// choose different canonical forms, so this one is worked out again.
-fn in_life(object: &Object, context: &Context) -> Option<Object> {
+pub(super) fn in_life(object: &Object, context: &Context) -> Option<Object> {
     if object.rule.is_life() || object.rule.grid().is_some() || object.cells.max_state() > 1 {
         return None;
     }
@@ -155,7 +158,7 @@ fn in_life(object: &Object, context: &Context) -> Option<Object> {
 }
 
 impl Entry<'_> {
-    fn identity(&self, context: &Context) -> Option<&Identity> {
+    pub(super) fn identity(&self, context: &Context) -> Option<&Identity> {
         self.identity.get_or_init(|| identify_in(context, self.pattern, None).ok()).as_ref()
     }
 
@@ -165,7 +168,8 @@ impl Entry<'_> {
         ((kind, claims.period) == (identity.kind, identity.period)
             && mechanism.core.0.rule == self.rule)
             .then_some(())?;
-        let own = self.identity(context)?.mechanism.as_ref()?;
+        let own =
+            self.mechanism.get_or_init(|| Mechanism::find(self.pattern, context).ok()?).as_ref()?;
         let sought = mechanism.bare(&mechanism.core.0, context).ok()?;
         let (needle, id) = (
             Needle::with_options(&sought, None, context.options).ok()?,

@@ -9,6 +9,22 @@ pub(crate) fn divisors(number: u64) -> Vec<u64> {
     all
 }
 
+/// The primes that divide a number, ascending.
+pub(crate) fn prime_factors(mut number: u64) -> Vec<u64> {
+    let mut primes = Vec::new();
+    for candidate in std::iter::once(2).chain((3..).step_by(2)) {
+        if candidate > number / candidate {
+            break;
+        }
+        primes.extend(number.is_multiple_of(candidate).then_some(candidate));
+        while number.is_multiple_of(candidate) {
+            number /= candidate;
+        }
+    }
+    primes.extend((number > 1).then_some(number));
+    primes
+}
+
 pub(crate) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }

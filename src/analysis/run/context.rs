@@ -9,6 +9,8 @@ use crate::pattern::{CellSet, Pattern};
 
 /// The work that an analysis may do unless it is told how far to look: some seconds.
 pub(crate) const DEFAULT_BUDGET: u64 = 3_000_000_000;
+/// A budget for whoever has asked for an answer whatever it costs.
+pub(crate) const UNLIMITED: u64 = u64::MAX;
 /// The work between two reports of progress: some 20 ms.
 const REPORT_EVERY: u64 = 20_000_000;
 
@@ -82,8 +84,7 @@ impl<'a> Context<'a> {
 
     /// Gives up the budget, if there is one, because what comes next would be too much for it.
     pub(crate) fn forfeit_budget(&self) -> Result<()> {
-        let left = self.deadline.get().map(|deadline| deadline.saturating_sub(self.work()));
-        self.spend(left.map_or(0, |left| left.saturating_add(1)))
+        self.deadline.get().map_or(Ok(()), |_| Err(Error::BudgetSpent))
     }
 
     fn is_spent(&self) -> bool {
@@ -91,14 +92,14 @@ impl<'a> Context<'a> {
     }
 
     /// Does a task with a budget of its own, and gives `None` if that runs out. If a budget around
-    /// it runs out first, that is an error for whoever set it.
+    /// it runs out first, that is an error for whoever set it. [`UNLIMITED`] never runs out.
     pub(crate) fn within<T>(
         &self,
         budget: u64,
         task: impl FnOnce() -> Result<T>,
     ) -> Result<Option<T>> {
         let (outer, own) = (self.deadline.get(), self.work().saturating_add(budget));
-        self.deadline.set(Some(outer.map_or(own, |outer| outer.min(own))));
+        self.deadline.set(outer.into_iter().chain((own < UNLIMITED).then_some(own)).min());
         let outcome = task();
         self.deadline.set(outer);
         match outcome {

@@ -10,5 +10,5 @@ pub(super) mod sets;
 pub(super) mod settling;
 
 pub(crate) use context::Context;
-pub(super) use context::DEFAULT_BUDGET;
+pub(super) use context::{DEFAULT_BUDGET, UNLIMITED};
 pub(super) use runner::{Frame, Run, Runner};

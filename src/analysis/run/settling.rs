@@ -6,7 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::runner::{Frame, Runner};
+use super::runner::{Frame, Run, Runner};
 use crate::error::Result;
 
 /// Bisects for a frame at which `holds` turns true. It must be true at the time `known`.
@@ -42,12 +42,13 @@ pub(crate) fn frame_at(runner: &Runner, milestones: &[Frame], time: u64) -> Resu
 }
 
 /// When something holds again for the last time, if it stops holding after `start`. It can stop
-/// only at the `doubtful` times, and must be known to hold again later.
+/// only at the `doubtful` times, and must be known to hold again later. `holds` is given the run and
+/// a time to take it to.
 pub(crate) fn last_recovery(
     runner: &Runner,
     start: &Frame,
     mut doubtful: Vec<RangeInclusive<u64>>,
-    mut holds: impl FnMut(&Frame) -> Result<bool>,
+    mut holds: impl FnMut(&mut Run, u64) -> Result<bool>,
 ) -> Result<Option<u64>> {
     if doubtful.is_empty() {
         return Ok(None);
@@ -57,7 +58,7 @@ pub(crate) fn last_recovery(
     for times in doubtful {
         time = time.max(*times.start());
         while times.contains(&time) || recovery == Some(time) {
-            if !holds(&run.frame_at(time)?)? {
+            if !holds(&mut run, time)? {
                 recovery = Some(time + 1);
             }
             time += 1;
@@ -72,7 +73,7 @@ pub(crate) fn unbroken_since(
     runner: &Runner,
     milestones: &[Frame],
     known: u64,
-    mut holds: impl FnMut(&Frame) -> Result<bool>,
+    mut holds: impl FnMut(&mut Run, u64) -> Result<bool>,
 ) -> Result<u64> {
     let mut end = known;
     while end > 0 {

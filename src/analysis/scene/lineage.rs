@@ -72,7 +72,7 @@ impl<'a> Lineage<'a> {
 
     /// As [`Lineage::follow`], but it joins only what is within range, and steps no group alone.
     fn trace(&self, now: &Labelled, next: &CellSet, groups: &mut Groups) -> Result<Labelled> {
-        self.shapes.runner.context.spend_on(next, 200)?;
+        self.shapes.runner.context.spend_on(next, 300)?;
         let is_dying = |span: &Span| self.shapes.runner.rule.is_dying(span.state);
         let (dying, live): (Vec<Span>, Vec<Span>) = spans(next)?.into_iter().partition(is_dying);
         let parents = now.iter().copied().filter(|(span, _)| !is_dying(span));
@@ -102,6 +102,9 @@ impl<'a> Lineage<'a> {
             for label in crowd.iter().filter(|_| crowd.len() > 1) {
                 let own = &members[label];
                 if !self.gives(own, children.get(label).map_or(&[], Vec::as_slice), time)? {
+                    let spans: usize =
+                        crowd.iter().map(|other| members[other].len() + own.len()).sum();
+                    self.shapes.runner.context.spend(4 * spans as u64)?;
                     let near = crowd.iter().filter(|other| are_within(own, &members[other], reach));
                     near.for_each(|&other| groups.join(*label, other));
                 }

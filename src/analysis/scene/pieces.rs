@@ -79,7 +79,7 @@ impl Scene {
                 break;
             }
             let reach = pass.reach * range;
-            context.spend(spans.len() as u64 * (WORK_A_SPAN + 5 * reach.min(40)))?;
+            context.spend(spans.len() as u64 * (WORK_A_SPAN + 5 * reach.min(400)))?;
             let mut groups = within_reach(&spans, reach).gather(0..spans.len());
             groups.retain(|group| {
                 group.len() <= LARGEST_SHAPE && group.iter().any(|&it| is_active[it])

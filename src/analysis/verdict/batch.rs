@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, RwLock};
 
-use super::identify::{IdentifyOptions, identify_in};
-use super::identity::Identity;
+use super::identify::{IdentifyOptions, inquire};
+use super::identity::{Cutoff, Identity};
 use super::soups::CensusTaker;
 use crate::analysis::run::Context;
 use crate::engine::{EngineKind, EngineOptions};
@@ -32,6 +32,7 @@ pub enum BatchEvent<'a, T> {
 
 struct Job {
     pattern: Pattern,
+    stated_period: Option<u64>,
     is_first: bool,
     /// How far its search has come.
     generation: Arc<AtomicU64>,
@@ -106,6 +107,7 @@ impl Batch<'_> {
             let generation = Arc::<AtomicU64>::default();
             let job = pattern_of(&item).map(|pattern| Job {
                 pattern: pattern.with_cells(pattern.cells.clone()),
+                stated_period: self.options.period_to_try(pattern),
                 is_first: index == 0,
                 generation: Arc::clone(&generation),
             });
@@ -134,7 +136,7 @@ impl Batch<'_> {
     fn work(&self, worker: &Worker<Job, Result<Box<Identity>>>) {
         let (context, whole) = (Context::new(&worker.options), &self.options.engine);
         let mut taker: Option<CensusTaker> = None;
-        worker.serve(|Job { pattern, is_first, generation }| {
+        worker.serve(|Job { pattern, stated_period, is_first, generation }| {
             worker.options.cancel.check()?;
             let beside_others = self.memory.read();
             if self.is_census && CensusTaker::can_take(&pattern) {
@@ -155,10 +157,10 @@ impl Batch<'_> {
                     generation.store(reached, Ordering::Relaxed);
                     ControlFlow::Continue(())
                 });
-                identify_in(&context, &pattern, self.options.max_generations).map(Box::new)
+                inquire(&context, &pattern, self.options, stated_period).map(Box::new)
             };
             match search(worker.options.max_memory) {
-                Ok(found) if !found.ran_out_of_memory => Ok(found),
+                Ok(found) if found.cutoff != Some(Cutoff::Memory) => Ok(found),
                 Ok(_) | Err(Error::Limit(Limit::Memory(_)))
                     if worker.options.memory_limit() < whole.memory_limit() =>
                 {

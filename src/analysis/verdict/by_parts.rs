@@ -1,13 +1,15 @@
 //! What a pattern is, from what its independent parts are.
 
+use super::describe::describe;
 use super::identity::Identity;
+use super::mechanism::Snapshot;
 use super::search::Search;
 use super::separate::separate;
 use crate::analysis::cycle::{Kind, Velocity};
 use crate::analysis::run::Frame;
 use crate::analysis::run::arithmetic::lcm;
-use crate::analysis::scene::Shapes;
 use crate::analysis::scene::census::merged;
+use crate::analysis::scene::{Shapes, WORK_A_SPAN};
 use crate::error::Result;
 
 /// `None` if the pattern does not come apart within the budget, or its parts have no one kind.
@@ -18,6 +20,8 @@ pub(super) fn identity_by_parts(
     budget: u64,
     max_generations: Option<u64>,
 ) -> Result<Option<Identity>> {
+    let start = &Frame { cells: shapes.runner.listed(start.cells.clone())?, ..*start };
+    shapes.runner.context.spend_on(&start.cells, WORK_A_SPAN)?;
     let (spans, mut groups) = separate(shapes, start, None, budget)?;
     if groups.count < 2 {
         return Ok(None);
@@ -26,7 +30,9 @@ pub(super) fn identity_by_parts(
     for (shape, count) in shapes.tally(groups.gather(spans), 0) {
         let mut search = Search::new(shapes, shape.frame()?);
         let Some(verdict) = search.run(max_generations)? else { return Ok(None) };
-        parts.push((search.describe(verdict)?, count));
+        let mut part = Identity::new(Kind::Unknown);
+        describe(shapes, &search.milestones, verdict, &mut part)?;
+        parts.push((part, count));
     }
     let settles_at = parts.iter().filter_map(|(part, _)| part.settles_at).max();
     parts.retain(|(part, _)| part.kind != Kind::Empty);
@@ -35,6 +41,7 @@ pub(super) fn identity_by_parts(
     if !whole.kind.grows() {
         let settled = runner.evolve(start, settles_at.unwrap_or(0))?;
         whole.final_population = Some(runner.population(&settled.cells)?);
+        whole.remains = Some(Snapshot(runner.pattern(&settled)));
     }
     Ok(Some(whole))
 }

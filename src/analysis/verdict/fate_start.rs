@@ -20,7 +20,8 @@ impl Fate {
         let describes = |frame: &Frame| self.describes(runner, frame);
         let start = first_frame(runner, milestones, self.fleets[0].cycle.start.time, describes)?;
         let doubtful = passing_times(runner, start.time, courses)?;
-        Ok(last_recovery(runner, &start, doubtful, describes)?.unwrap_or(start.time))
+        let holds = |run: &mut Run, time| describes(&run.frame_at(time)?);
+        Ok(last_recovery(runner, &start, doubtful, holds)?.unwrap_or(start.time))
     }
 }
 
@@ -44,7 +45,9 @@ impl Machine<'_> {
         let found = core.cycle.start.time;
         let mut later = frame_at(runner, milestones, found)?;
         let start = first_frame(runner, milestones, found, |frame| {
-            let is_calm = self.is_whole(frame)? && self.is_left_alone(frame, &later)?;
+            let expected = self.expected_at(frame.time)?;
+            let is_calm =
+                self.is_whole(frame, &expected)? && self.is_left_alone(frame, expected, &later)?;
             if is_calm {
                 later = frame.clone();
             }
@@ -59,10 +62,12 @@ impl Machine<'_> {
             let near = passing_times(runner, start.time, [core.courses[0], other])?;
             doubtful.extend(near.into_iter().map(|times| *times.start()..=found.min(*times.end())));
         }
-        match last_recovery(runner, &start, doubtful, |frame| self.is_whole(frame))? {
+        match last_recovery(runner, &start, doubtful, |run, time| self.is_whole_at(run, time))? {
             Some(time) => Ok(time),
             // What happened just before may have concerned only its products.
-            None => unbroken_since(runner, milestones, start.time, |frame| self.is_whole(frame)),
+            None => unbroken_since(runner, milestones, start.time, |run, time| {
+                self.is_whole_at(run, time)
+            }),
         }
     }
 
@@ -84,22 +89,31 @@ impl Machine<'_> {
 
     /// Whether all of the machine is in a frame. Only what moves like its products may be missing,
     /// as it may not have made those yet, or they may have hit something.
-    fn is_whole(&mut self, frame: &Frame) -> Result<bool> {
-        let (products, expected) = (&self.source.products, self.expected_at(frame.time)?);
+    fn is_whole(&self, frame: &Frame, expected: &CellSet) -> Result<bool> {
+        let products = &self.source.products;
         let is_product = |piece: &Piece| {
             products.iter().any(|it| it.velocity() == piece.orbit().course.velocity)
         };
         let scene = |cells| Scene::of(self.shapes, &Frame { cells, time: frame.time });
         // The missing cells are few, and so far quicker to cut into pieces than the machine is.
-        let missing = scene(lacking_from(&expected, &frame.cells)?)?;
+        let missing = scene(lacking_from(expected, &frame.cells)?)?;
         Ok(missing.active_and(|piece| !is_product(piece)).next().is_none()
-            || has_all(&frame.cells, scene(expected)?.active_and(|it| !is_product(it)), (0, 0)))
+            || has_all(
+                &frame.cells,
+                scene(expected.clone())?.active_and(|it| !is_product(it)),
+                (0, 0),
+            ))
+    }
+
+    /// As [`Machine::is_whole`], without listing all that the pattern has left behind.
+    fn is_whole_at(&mut self, run: &mut Run, time: u64) -> Result<bool> {
+        let expected = self.expected_at(time)?;
+        self.is_whole(&run.frame_around(time, expected.bounds().unwrap_or_default())?, &expected)
     }
 
     /// Whether nothing changes the machine's course between two frames: neither the other cells,
     /// nor the lack of what is missing. A missing glider may be a signal that it needs.
-    fn is_left_alone(&mut self, frame: &Frame, later: &Frame) -> Result<bool> {
-        let expected = self.expected_at(frame.time)?;
+    fn is_left_alone(&self, frame: &Frame, expected: CellSet, later: &Frame) -> Result<bool> {
         let evolved = |cells| {
             self.runner.evolve(&Frame { cells, time: frame.time }, later.time).map(|it| it.cells)
         };

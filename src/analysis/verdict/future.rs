@@ -1,5 +1,6 @@
 //! The courses that a shape takes if it is left alone.
 
+use super::describe::start_of;
 use super::search::{Search, Verdict};
 use crate::analysis::cycle::Cycle;
 use crate::analysis::run::{Frame, Runner};
@@ -31,7 +32,7 @@ fn search(shapes: &Shapes, shape: &Shape) -> Result<Option<Future>> {
     let (mut courses, known_from) = match run.run(None)? {
         None => return Ok(None),
         Some(Verdict::Cycle(cycle)) => {
-            let cycle = Cycle { start: run.start_of(&cycle)?, ..cycle };
+            let cycle = Cycle { start: start_of(runner, &run.milestones, &cycle)?, ..cycle };
             if cycle.start.time == 0 {
                 shapes.learn(shape, &cycle)?;
                 return search(shapes, shape);

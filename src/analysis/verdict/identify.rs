@@ -1,33 +1,43 @@
-//! Finding out what a pattern is: as a whole if possible, and otherwise part by part.
+//! The calls that find out what a pattern is, and their options.
 
 use std::ops::ControlFlow;
 
-use super::by_parts::identity_by_parts;
-use super::growth::Growth;
-use super::identity::Identity;
-use super::mechanism::Snapshot;
-use super::search::{DEFAULT_GENERATIONS, Search};
-use super::separate::WORK_A_CELL;
+use super::identity::{Cutoff, Identity};
+use super::inquiry::Inquiry;
 use crate::analysis::cycle::Kind;
-use crate::analysis::run::{Context, DEFAULT_BUDGET, Frame, Runner};
+use crate::analysis::run::{Context, Runner};
 use crate::analysis::scene::Shapes;
 use crate::engine::EngineOptions;
-use crate::error::{Error, Limit, Result};
+use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-
-/// The budget for taking a pattern apart grows with its cells, up to so many.
-const MOST_CELLS_ALLOWED_FOR: u128 = 60_000;
 
 /// How far to look, and with what.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct IdentifyOptions {
     /// Looks this far whatever it costs, and finds every cycle whose lead-in and period add up to
-    /// no more. By default it looks 131,072 generations ahead, under a budget of some seconds of
-    /// work. Work is counted rather than timed, so the result repeats.
+    /// no more. By default it looks 131,072 generations ahead, under a budget of about five seconds
+    /// of work. Work is counted rather than timed, so the result repeats.
     pub max_generations: Option<u64>,
+    /// Checks whether the pattern is back after this many generations, however long that takes. A
+    /// multiple of its period gives the true one. If it is not back, the usual search follows.
+    pub try_period: Option<u64>,
+    /// Whether the period that a pattern's [claims](crate::Claims) give is tried in the same way.
+    pub tries_claimed_period: bool,
+    /// Whether work that is cancelled gives what it has found so far, in place of an error.
+    pub answers_when_cancelled: bool,
     /// How to evolve.
     pub engine: EngineOptions,
+}
+
+impl IdentifyOptions {
+    pub(super) fn period_to_try(&self, pattern: &Pattern) -> Option<u64> {
+        let claims = &pattern.metadata.claims;
+        // What grows never comes back as a whole.
+        let grows = claims.kind.as_ref().is_some_and(|kind| kind.parse().is_ok_and(Kind::grows));
+        let claimed = claims.period.filter(|_| self.tries_claimed_period && !grows);
+        self.try_period.or(claimed).filter(|&period| period > 0)
+    }
 }
 
 /// Finds out what a pattern is or becomes.
@@ -62,62 +72,36 @@ pub fn identify_with(
     options: &IdentifyOptions,
     progress: impl FnMut(u64) -> ControlFlow<()>,
 ) -> Result<Identity> {
-    identify_in(&Context::reporting(&options.engine, progress), pattern, options.max_generations)
+    let context = Context::reporting(&options.engine, progress);
+    inquire(&context, pattern, options, options.period_to_try(pattern))
 }
 
 /// As [`identify`], within a context that has been made already.
+pub(super) fn inquire(
+    context: &Context,
+    pattern: &Pattern,
+    options: &IdentifyOptions,
+    stated_period: Option<u64>,
+) -> Result<Identity> {
+    let (runner, start) = Runner::new(pattern, context)?;
+    let shapes = Shapes::new(&runner);
+    let mut inquiry = Inquiry::new(&shapes, start, options.max_generations);
+    match inquiry.judge(stated_period).and_then(|()| inquiry.look_closer()) {
+        Err(Error::Cancelled) if options.answers_when_cancelled => {
+            Ok(Identity { cutoff: Some(Cutoff::Cancelled), ..inquiry.finish() })
+        }
+        outcome => outcome.map(|()| inquiry.finish()),
+    }
+}
+
+/// The verdict alone, for other work to build on: without a gun's figures or a far look at growth.
 pub(crate) fn identify_in(
     context: &Context,
     pattern: &Pattern,
     max_generations: Option<u64>,
 ) -> Result<Identity> {
     let (runner, start) = Runner::new(pattern, context)?;
-    // Each engine knows only its own share of the memory.
-    judge(&Shapes::new(&runner), start, max_generations).map_err(|error| match error {
-        Error::Limit(Limit::Memory(_)) => Limit::Memory(context.options.memory_limit()).into(),
-        other => other,
-    })
-}
-
-fn judge(shapes: &Shapes, start: Frame, max_generations: Option<u64>) -> Result<Identity> {
-    let (runner, context) = (&shapes.runner, shapes.runner.context);
-    let (mut search, work_before) = (Search::new(shapes, start.clone()), context.work());
-    let outcome = match max_generations {
-        Some(_) => search.run(max_generations),
-        None => context.within(DEFAULT_BUDGET, || search.run(None)).map(Option::flatten),
-    };
-    let ran_out_of_memory = matches!(outcome, Err(Error::Limit(Limit::Memory(_))));
-    let identity = match outcome {
-        Ok(Some(verdict)) => Some(search.describe(verdict)?),
-        Err(error) if max_generations.is_some() || !matches!(error, Error::Limit(_)) => {
-            return Err(error);
-        }
-        _ if runner.is_bounded() || ran_out_of_memory => None,
-        _ => by_parts(shapes, &start, max_generations, context.work() - work_before)?,
-    };
-    let Search { searched, populations, .. } = search;
-    let (growth, ran_out_of_memory) =
-        (Growth::of(&populations), ran_out_of_memory || context.lacked_memory.get());
-    let identity =
-        identity.unwrap_or(Identity { growth, ran_out_of_memory, ..Identity::new(Kind::Unknown) });
-    let origin = (identity.kind == Kind::Ash).then(|| Snapshot(runner.pattern(&start)));
-    Ok(Identity { searched, populations, origin, ..identity })
-}
-
-/// What a pattern is whose search as a whole has `spent` so much work without a verdict.
-fn by_parts(
-    shapes: &Shapes,
-    start: &Frame,
-    max_generations: Option<u64>,
-    spent: u64,
-) -> Result<Option<Identity>> {
-    let population = start.cells.population().min(MOST_CELLS_ALLOWED_FOR) as u64;
-    let mut budget = DEFAULT_BUDGET + population * WORK_A_CELL;
-    // Whoever asks for a short look must not wait seconds for the parts of a large soup.
-    if max_generations.is_some_and(|horizon| horizon < DEFAULT_GENERATIONS) {
-        budget = budget.min(spent.saturating_mul(8).max(DEFAULT_BUDGET / 16));
-    }
-    let whole = if max_generations.is_some() { u64::MAX } else { budget + DEFAULT_BUDGET };
-    let context = shapes.runner.context;
-    context.attempt(whole, || identity_by_parts(shapes, start, budget, max_generations))
+    let shapes = Shapes::new(&runner);
+    let mut inquiry = Inquiry::new(&shapes, start, max_generations);
+    inquiry.judge(None).map(|()| inquiry.finish())
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::growth::Growth;
+use super::gun::Gun;
 use super::mechanism::{Mechanism, Snapshot};
 use crate::analysis::cycle::{Kind, Object, ObjectId, Speed, Statistics};
 use crate::pattern::{Claims, Pattern};
@@ -17,7 +18,7 @@ const MOST_CELLS_COMPARED: u128 = 1 << 24;
 pub struct Identity {
     /// What it is or becomes.
     pub kind: Kind,
-    /// The generations until then: 0 if it already is, and `None` if that is unknown.
+    /// The generations until then: 0 if it already is, and `None` if that has not been found.
     pub settles_at: Option<u64>,
     /// How many generations the search covered.
     pub searched: u64,
@@ -37,17 +38,35 @@ pub struct Identity {
     pub census: Vec<(Object, u64)>,
     /// What a gun or puffer adds in each period, likewise.
     pub emits: Vec<(Object, u64)>,
-    /// How the population of an unknown pattern was changing.
+    /// The figures of a gun without its streams, and those streams. They are left out like a cycle's.
+    pub gun: Option<Gun>,
+    /// How the population of an unknown pattern was seen to change, if enough of it was seen.
     pub growth: Option<Growth>,
-    /// The generations that the search looked at, each with its population.
+    /// For how many generations the population of an unknown pattern was watched.
+    pub growth_searched: Option<u64>,
+    /// The generations that were looked at, each with its population.
     pub populations: Vec<(u64, u128)>,
-    /// Whether it is unknown because the search came to the memory limit.
-    pub ran_out_of_memory: bool,
+    /// What ended the work early, if that is why the kind or some of its figures are missing.
+    pub cutoff: Option<Cutoff>,
     /// The generations between one ship and the next in a gun's streams. It divides the period.
     pub stream_period: Option<u64>,
     /// These match it to a named pattern: the machine of a gun or puffer, and the first generation of ash.
     pub(crate) mechanism: Option<Mechanism>,
     pub(crate) origin: Option<Snapshot>,
+    /// The cells in which to look for familiar groups of the census's objects.
+    pub(crate) remains: Option<Snapshot>,
+}
+
+/// What can end the work on a pattern early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cutoff {
+    /// The default budget was spent. A number of generations to look at lifts it.
+    Budget,
+    /// The memory limit was reached.
+    Memory,
+    /// It was cancelled, and [asked to answer](super::IdentifyOptions::answers_when_cancelled) anyway.
+    Cancelled,
 }
 
 impl Identity {
@@ -63,12 +82,15 @@ impl Identity {
             statistics: None,
             census: Vec::new(),
             emits: Vec::new(),
+            gun: None,
             growth: None,
+            growth_searched: None,
             populations: Vec::new(),
-            ran_out_of_memory: false,
+            cutoff: None,
             stream_period: None,
             mechanism: None,
             origin: None,
+            remains: None,
         }
     }
 
@@ -164,18 +186,18 @@ impl fmt::Display for Identity {
         if let Some(speed) = self.speed() {
             words += &format!(", {speed}");
         }
-        f.pad(&match (self.kind, self.settles_at) {
-            (_, None) => format!("{words} after {}", generations(self.searched)),
-            (_, Some(0)) => words,
-            (Kind::Empty, Some(time)) => format!("dies out after {}", generations(time)),
-            (Kind::Ash, Some(time)) => format!("settles into ash after {}", generations(time)),
-            (Kind::StillLife, Some(time)) => {
-                format!("becomes a {words} after {}", generations(time))
-            }
-            (Kind::Oscillator, Some(time)) => {
-                format!("becomes an {words}, after {}", generations(time))
-            }
-            (_, Some(time)) => format!("becomes a {words}, after {}", generations(time)),
+        let (is_to_be, when) = match self.settles_at {
+            Some(time) => ("becomes", format!("after {}", generations(time))),
+            None => ("is or becomes", format!("within {}", generations(self.searched))),
+        };
+        f.pad(&match self.kind {
+            Kind::Unknown => format!("{words} after {}", generations(self.searched)),
+            _ if self.settles_at == Some(0) => words,
+            Kind::Empty => format!("dies out {when}"),
+            Kind::Ash => format!("settles into ash {when}"),
+            Kind::StillLife => format!("{is_to_be} a {words} {when}"),
+            Kind::Oscillator => format!("{is_to_be} an {words}, {when}"),
+            _ => format!("{is_to_be} a {words}, {when}"),
         })
     }
 }

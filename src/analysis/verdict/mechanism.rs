@@ -1,7 +1,9 @@
 //! What tells one gun or puffer from another, whatever it has emitted so far.
 
+use super::fate::{Fleet, Source};
+use super::search::{Search, Verdict};
 use crate::analysis::cycle::Velocity;
-use crate::analysis::run::{Context, Runner};
+use crate::analysis::run::{Context, DEFAULT_BUDGET, Runner};
 use crate::analysis::scene::{Scene, Shapes};
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -27,6 +29,21 @@ pub(crate) struct Mechanism {
 }
 
 impl Mechanism {
+    pub(super) fn of(source: &Source, runner: &Runner) -> Mechanism {
+        let products = source.products.iter().map(Fleet::velocity).collect();
+        Mechanism { core: Snapshot(runner.pattern(&source.core.cycle.start)), products }
+    }
+
+    /// The mechanism of a gun or puffer. That takes less than to find out when it starts.
+    pub(crate) fn find(pattern: &Pattern, context: &Context) -> Result<Option<Mechanism>> {
+        let (runner, start) = Runner::new(pattern, context)?;
+        let shapes = Shapes::new(&runner);
+        Ok(match context.attempt(DEFAULT_BUDGET, || Search::new(&shapes, start).run(None))? {
+            Some(Verdict::Fate(fate)) => fate.source.map(|source| Mechanism::of(&source, &runner)),
+            _ => None,
+        })
+    }
+
     /// One of its phases without whatever moves like a product.
     pub(crate) fn bare(&self, phase: &Pattern, context: &Context) -> Result<Pattern> {
         let (runner, start) = Runner::new(phase, context)?;

@@ -14,16 +14,12 @@
 
 use foldhash::HashMap;
 
-use super::fate::{Fate, Fleet};
-use super::growth::Growth;
-use super::identity::Identity;
-use super::mechanism::{Mechanism, Snapshot};
+use super::fate::Fate;
 use super::partial_repeat::{Focus, PartialRepeat};
 use super::stretch::Stretcher;
-use crate::analysis::cycle::{Cycle, Kind, Object, Statistics};
+use crate::analysis::cycle::Cycle;
 use crate::analysis::run::sets::fingerprint;
-use crate::analysis::run::settling::{first_frame, frame_at};
-use crate::analysis::run::{DEFAULT_BUDGET, Frame, Runner};
+use crate::analysis::run::{DEFAULT_BUDGET, Frame, Runner, UNLIMITED};
 use crate::analysis::scene::{Piece, Scene, Shapes};
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -60,7 +56,9 @@ pub(super) struct Search<'a> {
     /// When each fingerprint of the whole pattern was last seen.
     seen: HashMap<u128, u64>,
     /// The start of each round.
-    milestones: Vec<Frame>,
+    pub milestones: Vec<Frame>,
+    /// The frame at the generation `searched`.
+    pub latest: Frame,
     pub populations: Vec<(u64, u128)>,
     /// The greatest width and height: before the last round, and until now.
     sizes: [(u64, u64); 2],
@@ -70,6 +68,11 @@ pub(super) struct Search<'a> {
     partial_repeats: Vec<PartialRepeat>,
     /// What it was proved to be a round ago. A gun or puffer is proved so too, but soon gets its own verdict.
     stretcher: Option<Stretcher>,
+    /// A pattern whose population is rising is given up after so much work. If it rises as that of a
+    /// gun or puffer does, it gets twice as much.
+    pub patience: u64,
+    /// The count of work at the start.
+    began: u64,
 }
 
 impl<'a> Search<'a> {
@@ -86,6 +89,9 @@ impl<'a> Search<'a> {
             last_cut: (0, [start.cells.bounds(); 2]),
             partial_repeats: Vec::new(),
             stretcher: None,
+            patience: UNLIMITED,
+            began: shapes.runner.context.work(),
+            latest: start.clone(),
             start,
         }
     }
@@ -111,8 +117,8 @@ impl<'a> Search<'a> {
             }
             if let Some(stretcher) = self.stretcher.take() {
                 return Ok(Some(Verdict::Stretcher(stretcher)));
-            } else if Growth::of(&self.populations) == Some(Growth::Linear)
-                && STRETCHING.contains(&begin)
+            } else if STRETCHING.contains(&begin)
+                && self.seems_linear()
                 && !self.runner.is_bounded()
             {
                 let prove = || Stretcher::of(self.runner, &frame);
@@ -124,6 +130,8 @@ impl<'a> Search<'a> {
                 frame = run.frame_at(time)?;
                 if let Some(verdict) = self.observe(&frame, horizon)? {
                     return Ok(Some(verdict));
+                } else if self.is_out_of_patience() {
+                    self.runner.context.forfeit_budget()?;
                 }
             }
             if is_last {
@@ -163,7 +171,7 @@ impl<'a> Search<'a> {
     fn observe(&mut self, frame: &Frame, horizon: u64) -> Result<Option<Verdict>> {
         let (runner, bounds) = (self.runner, frame.cells.bounds().unwrap_or_default());
         if frame.time <= horizon {
-            self.searched = frame.time;
+            (self.searched, self.latest) = (frame.time, frame.clone());
             runner.context.note_reached(frame.time);
             self.populations.push((frame.time, runner.population(&frame.cells)?));
         }
@@ -188,91 +196,31 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    pub(super) fn describe(&self, verdict: Verdict) -> Result<Identity> {
-        match verdict {
-            Verdict::Cycle(cycle) => self.describe_cycle(cycle),
-            Verdict::Fate(fate) => self.describe_fate(&fate),
-            Verdict::Stretcher(stretcher) => {
-                let runs_in = |frame: &Frame| stretcher.runs_in(self.runner, frame);
-                let start =
-                    first_frame(self.runner, &self.milestones, stretcher.start.time, runs_in)?;
-                Ok(Identity {
-                    settles_at: Some(start.time),
-                    period: Some(stretcher.period),
-                    displacement: Some(stretcher.displacement()),
-                    ..Identity::new(Kind::Stretcher)
-                })
-            }
-        }
+    fn is_out_of_patience(&self) -> bool {
+        let spent = self.runner.context.work() - self.began;
+        spent > self.patience
+            && self.is_rising()
+            && (spent / 2 > self.patience || !self.seems_linear())
     }
 
-    /// The first generation that is part of a cycle.
-    pub(super) fn start_of(&self, cycle: &Cycle) -> Result<Frame> {
-        first_frame(self.runner, &self.milestones, cycle.start.time, |frame| {
-            Ok(cycle.at(self.runner, frame.time)? == frame.cells)
+    /// The peak populations of the last three doublings of time, the earliest first.
+    fn peaks(&self) -> [f64; 3] {
+        [4, 2, 1].map(|part| self.searched / part).map(|until| {
+            let within = self.populations.iter().filter(|it| (until / 2..=until).contains(&it.0));
+            within.map(|&(_, population)| population as f64).fold(0.0, f64::max)
         })
     }
 
-    fn describe_cycle(&self, found: Cycle) -> Result<Identity> {
-        let (runner, start) = (self.runner, self.start_of(&found)?);
-        let population = runner.population(&start.cells)?;
-        let settles_at = Some(start.time);
-        if population == 0 {
-            return Ok(Identity { settles_at, ..Identity::new(Kind::Empty) });
-        }
-        let cycle = Cycle { start, ..found };
-        let mut identity = Identity {
-            settles_at,
-            period: Some(cycle.period),
-            displacement: Some(cycle.shift),
-            final_population: Some(population),
-            ..Identity::new(cycle.kind())
-        };
-        let runner = &cycle.simplest_runner(runner)?;
-        if let Some(phases) = cycle.phases(runner)? {
-            let (object, modulus) = Object::of(&phases)?;
-            identity.statistics = Some(Statistics::of(&phases, modulus)?);
-            if !runner.is_bounded() {
-                // Without its grid, the cycle is under another rule than the shapes seen so far.
-                let on_plane = self.runner.is_bounded().then(|| Shapes::new(runner));
-                let shapes = on_plane.as_ref().unwrap_or(self.shapes);
-                identity.census =
-                    shapes.census_of_phases(&phases, Some(&object))?.unwrap_or_default();
-            }
-            identity.object = Some(object);
-        }
-        Ok(identity)
+    /// Whether the population has been gaining, as that of a cycle does not for long.
+    pub(super) fn is_rising(&self) -> bool {
+        let [early, middle, late] = self.peaks();
+        late > 1.1 * early && late >= middle
     }
 
-    fn describe_fate(&self, fate: &Fate) -> Result<Identity> {
-        let runner = self.runner;
-        let settles_at = fate.settles_at(self.shapes, &self.milestones)?;
-        let Some(source) = &fate.source else {
-            let start = frame_at(runner, &self.milestones, settles_at)?;
-            let cycles = fate.fleets.iter().map(|fleet| &fleet.cycle);
-            return Ok(Identity {
-                settles_at: Some(settles_at),
-                final_population: Some(runner.population(&start.cells)?),
-                census: self.shapes.census_of_all(cycles)?.unwrap_or_default(),
-                ..Identity::new(Kind::Ash)
-            });
-        };
-        let core = &source.core.cycle;
-        let products = source.products.iter().map(|fleet| &fleet.cycle);
-        Ok(Identity {
-            settles_at: Some(settles_at),
-            period: Some(core.period),
-            displacement: Some(core.shift),
-            emits: self.shapes.census_of_all(products)?.unwrap_or_default(),
-            stream_period: (core.shift == (0, 0))
-                .then(|| source.stream_period(runner))
-                .transpose()?,
-            mechanism: Some(Mechanism {
-                core: Snapshot(runner.pattern(&core.start)),
-                products: source.products.iter().map(Fleet::velocity).collect(),
-            }),
-            ..Identity::new(if core.shift == (0, 0) { Kind::Gun } else { Kind::Puffer })
-        })
+    /// Whether the population gains twice as much in each doubling of time, as a stretcher's does.
+    fn seems_linear(&self) -> bool {
+        let [early, middle, late] = self.peaks();
+        late > middle && (1.6..2.5).contains(&((late - middle) / (middle - early)))
     }
 }
 

@@ -82,7 +82,12 @@ pub fn identify_all(
     let (progress, mut done) = (Progress::new(), 0_u64);
     let batch = if is_census { lifekit::census_all } else { lifekit::identify_all };
     batch(open, pattern_if(is_wanted), options, |event: BatchEvent<Result<Item, Failure>>| {
-        interrupt::check()?;
+        // A search that answers when it is cancelled is waited for, and is the last.
+        let is_awaited =
+            matches!(event, BatchEvent::Tick(Some(_)) | BatchEvent::Done(_, Some(Ok(_))));
+        if !(is_awaited && options.answers_when_cancelled) {
+            interrupt::check()?;
+        }
         done += u64::from(matches!(event, BatchEvent::Done(..)));
         consume(match event {
             BatchEvent::Done(Ok(item), identity) => match identity.transpose() {

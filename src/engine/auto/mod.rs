@@ -363,12 +363,20 @@ impl Engine for Auto {
         self.engine().map_or_else(CellSet::population, Engine::population)
     }
 
+    fn reading_work(&self) -> u64 {
+        self.engine().map_or(0, Engine::reading_work)
+    }
+
     fn bounds(&self) -> Option<Rect> {
         self.engine().map_or_else(CellSet::bounds, Engine::bounds)
     }
 
     fn cells(&self) -> Result<CellSet> {
         self.engine().map_or_else(|cells| Ok(cells.clone()), Engine::cells)
+    }
+
+    fn cells_around(&self, area: Rect) -> Result<CellSet> {
+        self.engine().map_or_else(|cells| Ok(cells.clone()), |engine| engine.cells_around(area))
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {

@@ -43,7 +43,7 @@ mod table;
 mod tests;
 mod workers;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use exchange::{Import, export};
 use leaves::Leaves;
@@ -69,6 +69,8 @@ use crate::pattern::{CellSet, Raster};
 
 /// The work of putting a strip into the tree.
 const STRIP_WORK: u64 = 80;
+/// The work of counting the cells of a node, or of copying it out.
+const READING_WORK: u64 = 100;
 
 /// Every step costs a pass over the whole tree, so a run first tries to leap 2 to this power
 /// generations. It gives that up after so many times the work of making the tree.
@@ -84,6 +86,8 @@ pub(super) struct HashLife {
     root: Root,
     /// The root as a `CellSet`, once that has been asked for.
     exported: OnceCell<Option<CellSet>>,
+    /// How many nodes the last pass over the root has visited.
+    nodes_read: Cell<usize>,
     odd: bool,
     layering: Layering,
     /// The next step is of at most 2^`pace` generations.
@@ -111,6 +115,7 @@ impl HashLife {
             was_emptied: false,
             root: Root::EMPTY,
             exported: OnceCell::new(),
+            nodes_read: Cell::new(0),
             odd,
             pace: 0,
             leap_until: None,
@@ -326,10 +331,16 @@ impl Engine for HashLife {
     }
 
     fn population(&self) -> u128 {
-        match self.exported.get() {
-            Some(Some(cells)) => cells.population(),
+        let (population, nodes) = match self.exported.get() {
+            Some(Some(cells)) => (cells.population(), 0),
             _ => self.reader().population(self.root),
-        }
+        };
+        self.nodes_read.set(nodes);
+        population
+    }
+
+    fn reading_work(&self) -> u64 {
+        READING_WORK * self.nodes_read.take() as u64
     }
 
     fn bounds(&self) -> Option<Rect> {
@@ -337,8 +348,11 @@ impl Engine for HashLife {
     }
 
     fn cells(&self) -> Result<CellSet> {
-        let cells =
-            self.exported.get_or_init(|| export(&self.store, self.workers.leaves(), self.root));
+        let cells = self.exported.get_or_init(|| {
+            let cells = export(&self.store, self.workers.leaves(), self.root);
+            self.nodes_read.set(cells.as_ref().map_or(0, |cells| cells.tree().len()));
+            cells
+        });
         Ok(cells.clone().ok_or(Limit::Coordinates)?)
     }
 

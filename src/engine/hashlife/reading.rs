@@ -56,13 +56,12 @@ impl Reader<'_> {
         sum
     }
 
-    pub(super) fn population(self, root: Root) -> u128 {
+    /// The population, and how many nodes had to be visited for it.
+    pub(super) fn population(self, root: Root) -> (u128, usize) {
         let (value, mut sums) =
             (|id| self.leaves.population(&read(self.store, id)).into(), HashMap::default());
-        root.layers
-            .map(|id| self.sum((id, root.level), self.store.leaf_level, &value, &mut sums))
-            .iter()
-            .sum()
+        let count = |id| self.sum((id, root.level), self.store.leaf_level, &value, &mut sums);
+        (root.layers.map(count).iter().sum(), sums.len())
     }
 
     /// Adds the cells of some more leaves to `strips`, until it has so many. Gives whether any are left.

@@ -101,7 +101,7 @@ impl Kernel {
             let circuits: Vec<_> = tables.copied().map(first_circuit).collect();
             let recipe = |circuit| Recipe { circuit, family, neighbours, planes };
             let program = Program::new(&circuits.iter().map(recipe).collect::<Vec<_>>(), backend);
-            let work = (circuits[0].cost() + 8 * (planes - 1)) as u64 / 2;
+            let work = (circuits[0].cost() + 8 * (planes - 1)) as u64;
             (Method::Program(program.into()), work)
         };
         let has_ages = matches!(family, Family::Generations(_));
@@ -136,7 +136,7 @@ impl Kernel {
 
     /// The most work that advancing a whole square takes, with that of a [`Memo`].
     pub(super) fn most_work(&self, generations: u32) -> u64 {
-        let by_cells = if self.memo().is_some() { 4 * 64 * 64 * u64::from(generations) } else { 0 };
+        let by_cells = if self.memo().is_some() { 8 * 64 * 64 * u64::from(generations) } else { 0 };
         self.work(1, 64, generations) + by_cells
     }
 

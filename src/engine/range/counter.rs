@@ -95,7 +95,8 @@ impl Counter {
     /// The work of stepping the cells of a window of this size.
     pub(super) fn work(&self, cells: u64) -> u64 {
         let passes: usize = self.stencils.iter().map(|stencil| stencil.cost() + 8).sum();
-        300 + cells * (passes * self.sum_bytes()) as u64 / 100
+        let aging = 20 * (self.planes() - 1);
+        300 + cells * (passes * self.sum_bytes() + aging) as u64 / 100
     }
 
     /// The memory that a window on this area takes.

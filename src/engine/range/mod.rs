@@ -247,6 +247,10 @@ impl Engine for RangeTiles {
         self.work
     }
 
+    fn reading_work(&self) -> u64 {
+        self.listing_work() as u64 / 16
+    }
+
     fn population(&self) -> u128 {
         self.board.tiles.values().map(|tile| u128::from(tile.cells.population())).sum()
     }

@@ -3,7 +3,7 @@
 use super::map::{TileId, TileMap};
 use super::rim::Rim;
 use super::round::{Orders, visit_some};
-use super::sheet::{BAND, Change, HALO, SIDE, Sheet};
+use super::sheet::{Change, HALO, SIDE, Sheet};
 use super::visit::Desk;
 use crate::engine::kernel::Kernel;
 use crate::engine::kernel::cpu::{Job, Vector};
@@ -13,6 +13,10 @@ use crate::geometry::Rect;
 use crate::pattern::Raster;
 use crate::pattern::rows::RowsBuilder;
 use crate::pattern::strip::{Strip, ones};
+
+/// So many sheets stay in a core's own cache. With each doubling past that, a visit waits longer.
+const CACHED_SHEETS: usize = 128;
+const MISS_WORK: u64 = 12;
 
 /// What no round is like.
 const NO_ROUND: (u32, bool) = (u32::MAX, false);
@@ -147,7 +151,8 @@ impl Board {
         desks.resize_with(parts.max(desks.len()), || Desk::new(kernel));
         let orders = Orders { kernel, generations, odd, walls: rim.as_ref().and_then(Rim::walls) };
         let next = visit_some(map, orders, &mut desks[..parts], (first, self.slice));
-        work += desks[..parts].iter().map(|desk| desk.work).sum::<u64>();
+        let miss = MISS_WORK * u64::from((map.len() * map.planes / CACHED_SHEETS + 1).ilog2());
+        work += desks[..parts].iter().map(|desk| desk.work + miss * desk.visits).sum::<u64>();
         self.under_way = next.map(|next| (generations, next));
         if next.is_some() {
             return work;
@@ -225,16 +230,13 @@ impl Board {
     /// The cells of some tiles, which are in row order.
     pub(super) fn cells_of(&self, ids: &[TileId]) -> Result<RowsBuilder> {
         let (mut rows, keys) = (RowsBuilder::unlimited(), &self.map.keys);
+        let mut occupied_rows = Vec::new();
         for tiles in ids.chunk_by(|&a, &b| keys[a as usize].0 == keys[b as usize].0) {
-            let bands =
-                tiles.iter().fold(0, |all, &id| all | Change::of(&self.map.occupied(id)).bands);
-            for band in ones(bands.into()).map(|band| band as usize) {
-                for row in band * BAND..(band + 1) * BAND {
-                    for &id in tiles {
-                        for strip in self.strips(id, row) {
-                            rows.push(strip)?;
-                        }
-                    }
+            occupied_rows.clear();
+            occupied_rows.extend(tiles.iter().map(|&id| self.map.occupied(id).occupied_rows()));
+            for row in ones(occupied_rows.iter().fold(0, |all, own| all | own)) {
+                for (&id, _) in tiles.iter().zip(&occupied_rows).filter(|it| it.1 >> row & 1 == 1) {
+                    self.strips(id, row as usize).try_for_each(|strip| rows.push(strip))?;
                 }
             }
         }

@@ -170,7 +170,7 @@ fn run_alone(board: &mut Board, shape: &CellSet) -> Result<Option<Flight>> {
         phases.push(cells.rows()?.strips().to_vec());
         alone.whole_round(1);
         board.work += 1500 + std::mem::take(&mut alone.work);
-        cells = alone.cells_of(&alone.map.in_use())?.finish()?.into();
+        cells = alone.cells_of(&alone.map.in_use(|_| true))?.finish()?.into();
     }
     Ok(None)
 }

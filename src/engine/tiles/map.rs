@@ -329,8 +329,9 @@ impl TileMap {
     }
 
     /// The tiles that are not blank, in row order.
-    pub(super) fn in_use(&self) -> Vec<TileId> {
-        let mut ids: Vec<TileId> = self.ids().filter(|&id| !self.occupied(id).is_blank()).collect();
+    pub(super) fn in_use(&self, is_wanted: impl Fn(Rect) -> bool) -> Vec<TileId> {
+        let is_in_use = |&id: &TileId| is_wanted(self.area(id)) && !self.occupied(id).is_blank();
+        let mut ids: Vec<TileId> = self.ids().filter(is_in_use).collect();
         ids.sort_unstable_by_key(|&id| self.keys[id as usize]);
         ids
     }

@@ -240,6 +240,13 @@ impl Tiles {
         self.board.map.len() + self.escapes.ships.len()
     }
 
+    /// The cells of the ships in flight, and of the tiles whose areas are wanted.
+    fn cells_where(&self, is_wanted: impl Fn(Rect) -> bool) -> Result<CellSet> {
+        let mut rows = self.board.cells_of(&self.board.map.in_use(is_wanted))?;
+        self.strips_in_flight().try_for_each(|strip| rows.push(strip))?;
+        Ok(rows.finish()?.into())
+    }
+
     fn strips_in_flight(&self) -> impl Iterator<Item = Strip> {
         self.escapes.ships.iter().flat_map(|ship| ship.strips(self.board.time))
     }
@@ -297,6 +304,11 @@ impl Engine for Tiles {
         self.board.work
     }
 
+    fn reading_work(&self) -> u64 {
+        (60 * self.board.map.len() * self.board.kernel.planes + 100 * self.escapes.ships.len())
+            as u64
+    }
+
     fn population(&self) -> u128 {
         let in_flight = self.strips_in_flight().map(|strip| u64::from(strip.bits.count_ones()));
         (self.board.population() + in_flight.sum::<u64>()).into()
@@ -311,9 +323,11 @@ impl Engine for Tiles {
     }
 
     fn cells(&self) -> Result<CellSet> {
-        let mut rows = self.board.cells_of(&self.board.map.in_use())?;
-        self.strips_in_flight().try_for_each(|strip| rows.push(strip))?;
-        Ok(rows.finish()?.into())
+        self.cells_where(|_| true)
+    }
+
+    fn cells_around(&self, area: Rect) -> Result<CellSet> {
+        self.cells_where(|tile| area.intersection(tile).is_some())
     }
 
     fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {

@@ -117,7 +117,7 @@ impl Rim {
                     let part = ghosts.intersection(area_of((row, column), frame)).unwrap_or(ghosts);
                     let target = map.tile((row, column));
                     copy(map, id, motion, target, part);
-                    work += 40 * map.planes as u64;
+                    work += 100 + 60 * map.planes as u64;
                 }
             }
         }

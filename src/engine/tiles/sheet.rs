@@ -23,6 +23,11 @@ impl Sheet {
     pub(super) fn is_blank(&self) -> bool {
         self.0.iter().fold(0, |all, row| all | row) == 0
     }
+
+    /// A bit for each row that has a cell.
+    pub(super) fn occupied_rows(&self) -> u64 {
+        self.0.iter().zip(0..).fold(0, |rows, (&row, index)| rows | u64::from(row != 0) << index)
+    }
 }
 
 /// The cells of `area` in so many rows, whose first bit is `HALO` to the left of `corner`.

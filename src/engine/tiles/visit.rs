@@ -43,11 +43,12 @@ pub(super) struct Desk {
     /// The changes that concern tiles outside the part, missing tiles, or the edge of the grid.
     pub outbox: Vec<(TileId, Change)>,
     pub work: u64,
+    pub visits: u64,
 }
 
 impl Desk {
     pub(super) fn new(kernel: &Kernel) -> Desk {
-        Desk { workspace: kernel.workspace(), outbox: Vec::new(), work: 0 }
+        Desk { workspace: kernel.workspace(), outbox: Vec::new(), work: 0, visits: 0 }
     }
 }
 
@@ -142,6 +143,7 @@ impl Visits<'_> {
                 }
             }
         }
+        desk.visits = visits;
         desk.work = kernel.work(visits, rows, generations)
             + WALL_WORK * walled
             + std::mem::take(&mut workspace.memo_work);

@@ -284,7 +284,12 @@ impl RowsBuilder {
 
 /// Sorts strips and merges those of equal place and state. Where two overlap, the later wins.
 fn canonical(mut strips: Vec<Strip>) -> Vec<Strip> {
-    strips.sort_by_key(|strip| strip.place());
+    // An engine gives its rows in order, and only the states within each are mixed.
+    if strips.is_sorted_by_key(|strip| strip.y) {
+        strips.chunk_by_mut(|a, b| a.y == b.y).for_each(|row| row.sort_by_key(|strip| strip.x));
+    } else {
+        strips.sort_by_key(|strip| strip.place());
+    }
     for layers in strips.chunk_by_mut(|a, b| a.place() == b.place()) {
         let mut covered = 0;
         for layer in layers.iter_mut().rev() {

@@ -7,6 +7,7 @@ const LABEL_GAP: usize = 3;
 pub(super) struct Axis {
     first: u128,
     last: u128,
+    is_logarithmic: bool,
     pub ticks: Vec<(u128, String)>,
 }
 
@@ -14,25 +15,58 @@ impl Axis {
     /// An axis from `first` to `last`, whose labels fit side by side in `letters` characters.
     pub(super) fn new(first: u128, last: u128, letters: usize) -> Axis {
         let last = last.max(first + 1);
-        let fits = |ticks: &Vec<(u128, String)>| {
-            let longest = ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
-            ticks.len() * (longest + LABEL_GAP) <= letters
-        };
-        let ticks = steps(last - first).map(|step| ticks(first, last, step)).find(fits);
-        Axis { first, last, ticks: ticks.unwrap_or_default() }
+        let mut choices = steps(last - first).map(|step| ticks(first, last, step));
+        let ticks = choices.find(|ticks| fit(ticks, letters)).unwrap_or_default();
+        Axis { first, last, is_logarithmic: false, ticks }
+    }
+
+    /// As [`Axis::new`], with the same distance for each power of ten. It starts no lower than 1.
+    pub(super) fn logarithmic(first: u128, last: u128, letters: usize) -> Axis {
+        let (first, last) = (first.max(1), last.max(first.max(1) + 1));
+        let mut choices = (1..=38).map(|step| powers_of_ten(first, last, step));
+        let ticks = choices.find(|ticks| fit(ticks, letters)).filter(|ticks| ticks.len() > 1);
+        // So short a range has too few powers of ten, but is nearly a plain one.
+        let ticks = ticks.unwrap_or_else(|| Axis::new(first, last, letters / 2).ticks);
+        Axis { first, last, is_logarithmic: true, ticks }
+    }
+
+    /// A logarithmic axis between the powers of ten around two values.
+    pub(super) fn between_powers(least: u128, most: u128) -> Axis {
+        let low = least.max(1).ilog10();
+        let high = (most.saturating_sub(1).max(1).ilog10() + 1).max(low + 1);
+        let [first, last] = [low, high].map(|power| 10_u128.saturating_pow(power));
+        let step = (high - low).div_ceil(MOST_STEPS as u32 + 2);
+        Axis { first, last, is_logarithmic: true, ticks: powers_of_ten(first, last, step) }
     }
 
     /// From 0 to a round number that is at least `most`.
     pub(super) fn from_zero(most: u128) -> Axis {
         let step = steps(most).next().unwrap_or(1);
         let last = most.max(1).div_ceil(step).saturating_mul(step);
-        Axis { first: 0, last, ticks: ticks(0, last, step) }
+        Axis { first: 0, last, is_logarithmic: false, ticks: ticks(0, last, step) }
     }
 
     /// How far along a value lies, from 0 to 1.
     pub(super) fn share(&self, value: u128) -> f64 {
-        (value.clamp(self.first, self.last) - self.first) as f64 / (self.last - self.first) as f64
+        let distance = |value: u128| match (value - self.first) as f64 {
+            distance if self.is_logarithmic => (distance / self.first as f64).ln_1p(),
+            distance => distance,
+        };
+        distance(value.clamp(self.first, self.last)) / distance(self.last)
     }
+}
+
+/// Whether the labels fit side by side in so many characters.
+fn fit(ticks: &[(u128, String)], letters: usize) -> bool {
+    let longest = ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
+    ticks.len() * (longest + LABEL_GAP) <= letters
+}
+
+/// Labelled ticks at the powers of ten whose exponents are multiples of `step`.
+fn powers_of_ten(first: u128, last: u128, step: u32) -> Vec<(u128, String)> {
+    let values = (0..=38).step_by(step as usize).map(|power| 10_u128.pow(power));
+    let label = |value: u128| if value > 1000 { format!("{value:e}") } else { value.to_string() };
+    values.filter(|value| (first..=last).contains(value)).map(|it| (it, label(it))).collect()
 }
 
 /// The round steps (1, 2, 5, 10, 20 and so on) that cut `length` into at most `MOST_STEPS` parts.
@@ -71,6 +105,12 @@ mod tests {
             labels(Axis::new(late - 1, late + 130, 90)),
             "1e18 1000000000000000050 1000000000000000100"
         );
+        assert_eq!(labels(Axis::logarithmic(0, 1 << 20, 90)), "1 10 100 1000 1e4 1e5 1e6");
+        assert_eq!(labels(Axis::logarithmic(1, 1 << 60, 60)), "1 1000 1e6 1e9 1e12 1e15 1e18");
+        assert_eq!(labels(Axis::logarithmic(500, 900, 90)), "500 600 700 800 900");
+        assert_eq!(labels(Axis::between_powers(177, 10_000)), "100 1000 1e4");
+        assert_eq!(labels(Axis::between_powers(0, 0)), "1 10");
+        assert!((Axis::between_powers(10, 1000).share(100) - 0.5).abs() < 1e-9);
         assert_eq!(Axis::from_zero(u128::MAX).share(u128::MAX), 1.0);
     }
 }

@@ -35,6 +35,24 @@ enum Mark {
     },
 }
 
+/// How a plot looks. A [`Theme`] alone gives plain axes.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct PlotOptions {
+    /// Its colours.
+    pub theme: Theme,
+    /// Whether the axis of generations is logarithmic. Generation 0 is then left out.
+    pub log_generation: bool,
+    /// Whether the axis of populations is logarithmic. A population of 0 is then drawn at its foot.
+    pub log_population: bool,
+}
+
+impl From<Theme> for PlotOptions {
+    fn from(theme: Theme) -> PlotOptions {
+        PlotOptions { theme, ..PlotOptions::default() }
+    }
+}
+
 /// Draws populations against their generations, which must be in order, with labelled axes.
 ///
 /// ```
@@ -54,9 +72,11 @@ pub fn write_plot(
     format: PictureFormat,
     title: &str,
     populations: &[(u64, u128)],
-    theme: Theme,
+    options: impl Into<PlotOptions>,
 ) -> Result<()> {
-    let (marks, background) = (marks(title, populations, theme), theme.colours().background);
+    let options = options.into();
+    let (marks, background) =
+        (marks(title, populations, options), options.theme.colours().background);
     match format {
         PictureFormat::Png => paint::write_png(out, &marks, background),
         PictureFormat::Svg => Ok(write_svg(out, title, &marks, background)?),
@@ -64,8 +84,13 @@ pub fn write_plot(
     }
 }
 
-fn marks(title: &str, populations: &[(u64, u128)], theme: Theme) -> Vec<Mark> {
-    let colours = theme.colours();
+fn marks(title: &str, mut populations: &[(u64, u128)], options: PlotOptions) -> Vec<Mark> {
+    if options.log_generation
+        && let [(0, _), _, ..] = populations
+    {
+        populations = &populations[1..];
+    }
+    let colours = options.theme.colours();
     let line = |points, width, colour| Mark::Line { points, width, colour };
     let text = |text: &str, centre, is_upright| Mark::Text {
         text: text.to_owned(),
@@ -78,13 +103,17 @@ fn marks(title: &str, populations: &[(u64, u128)], theme: Theme) -> Vec<Mark> {
     // The 0.5 puts one-pixel lines on pixel centres, where they are sharp.
     let (top, bottom) = (2.0 * SPACE + 0.5, HEIGHT as f64 - 3.0 * SPACE + 0.5);
     let most = populations.iter().map(|point| point.1).max().unwrap_or(0);
-    let upward = Axis::from_zero(most);
+    let least = populations.iter().map(|point| point.1).min().unwrap_or(0);
+    let upward = match options.log_population {
+        true => Axis::between_powers(least, most),
+        false => Axis::from_zero(most),
+    };
     let widest = upward.ticks.iter().map(|(_, label)| length(label)).fold(0.0, f64::max);
     let (left, right) = (2.5 * SPACE + widest + 0.5, WIDTH as f64 - 2.0 * SPACE + 0.5);
     let generation = |point: Option<&(u64, u128)>| point.map_or(0, |point| point.0.into());
     let letters = (right - left) as usize / super::lettering::LETTER_WIDTH;
-    let across =
-        Axis::new(generation(populations.first()), generation(populations.last()), letters);
+    let axis = if options.log_generation { Axis::logarithmic } else { Axis::new };
+    let across = axis(generation(populations.first()), generation(populations.last()), letters);
     let x = |generation| left + (right - left) * across.share(generation);
     let y = |population| bottom - (bottom - top) * upward.share(population);
 

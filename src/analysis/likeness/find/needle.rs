@@ -193,6 +193,20 @@ impl Needle {
         placed(matches.iter().map(|it| (&self.forms[it.form].cells, it.shift)), &pattern.rule)
     }
 
+    /// The matches that share no cell with an earlier one.
+    pub(crate) fn apart(&self, pattern: &Pattern, matches: &[Match]) -> Result<Vec<Match>> {
+        let (mut taken, mut chosen) = (HashSet::default(), Vec::new());
+        for &found in matches {
+            let cells: Vec<Shift> =
+                self.cells_of(pattern, &[found])?.cells()?.map(|it| (it.x, it.y)).collect();
+            if !cells.iter().any(|cell| taken.contains(cell)) {
+                taken.extend(cells);
+                chosen.push(found);
+            }
+        }
+        Ok(chosen)
+    }
+
     /// Puts `replacement` in the place of each match, advanced and turned as the needle was. It lies
     /// where it would if it and the needle were on one plane. Of matches that share cells, only
     /// the first is replaced. Gives how many were, and warns of new cells that fall on others.
@@ -207,15 +221,7 @@ impl Needle {
         replacement: &Pattern,
     ) -> Result<(usize, Vec<Warning>)> {
         self.check_rule(&replacement.rule, "the replacement")?;
-        let (mut taken, mut chosen) = (HashSet::default(), Vec::new());
-        for &found in matches {
-            let cells: Vec<Shift> =
-                self.cells_of(pattern, &[found])?.cells()?.map(|it| (it.x, it.y)).collect();
-            if !cells.iter().any(|cell| taken.contains(cell)) {
-                taken.extend(cells);
-                chosen.push(found);
-            }
-        }
+        let chosen = self.apart(pattern, matches)?;
         let mut new = HashMap::<usize, CellSet>::default();
         for Match { form, relation, .. } in &chosen {
             if !new.contains_key(form) {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use crate::analysis::cycle::{Kind, Object};
-use crate::analysis::run::Frame;
 use crate::analysis::run::settling::last_recovery;
+use crate::analysis::run::{Frame, Run};
 use crate::analysis::scene::census::ObjectCounts;
 use crate::analysis::scene::{Scene, Shapes, passing_times};
 use crate::analysis::verdict::identify::identify_in;
@@ -38,6 +38,8 @@ pub(crate) struct Remains {
     pub codes: Vec<String>,
     /// The generation from which it has settled, if that was asked for.
     pub settles_at: Option<u64>,
+    /// Whether it was given up before it had settled.
+    pub is_unsettled: bool,
 }
 
 impl Remains {
@@ -178,8 +180,9 @@ impl<'a> Follower<'a> {
         }
         let before = self.kept.take().unwrap_or(Frame { cells: start.clone(), time: 0 });
         let (before, first) = self.bisect(before, ash, min_lifespan)?;
-        let (runner, is_ash) =
-            (&self.shapes.runner, |it: &Frame| self.is_ash(ash, &it.cells, it.time));
+        let (runner, is_ash) = (&self.shapes.runner, |run: &mut Run, time| {
+            self.is_ash(ash, &run.frame_at(time)?.cells, time)
+        });
         let recovery =
             last_recovery(runner, &before, passing_times(runner, first, ash.courses())?, is_ash)?;
         Ok(Some(recovery.unwrap_or(first)).filter(|&time| time >= min_lifespan))

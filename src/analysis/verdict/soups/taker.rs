@@ -51,8 +51,8 @@ impl<'a> CensusTaker<'a> {
         let mut remains = match follower.follow(&start, DEFAULT_GENERATIONS, min_lifespan)? {
             End::Settled(ash, censuses) => Remains {
                 censuses,
-                codes: Vec::new(),
                 settles_at: follower.settles_at(&start, &ash, min_lifespan)?,
+                ..Remains::default()
             },
             End::Identified(identity) => {
                 let is_too_large = identity.census.is_empty() && identity.kind != Kind::Empty;
@@ -64,6 +64,7 @@ impl<'a> CensusTaker<'a> {
                     codes: is_too_large.then(code).into_iter().collect(),
                     settles_at: identity.settles_at.filter(|&time| time >= min_lifespan),
                     censuses: vec![identity.census.into()],
+                    is_unsettled: false,
                 }
             }
             End::Open(frame) => unsettled::remains(follower, &frame)?,

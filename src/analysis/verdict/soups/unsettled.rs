@@ -30,7 +30,7 @@ const LEAD_IN: usize = 1024;
 /// What the last run has left by the frame at which it was given up.
 pub(super) fn remains(follower: &mut Follower, frame: &Frame) -> Result<Remains> {
     let growth = codes::other_growth(&follower.populations);
-    let mut remains = Remains::default();
+    let mut remains = Remains { is_unsettled: true, ..Remains::default() };
     let mut is_named = false;
     if frame.cells.population() <= VAST {
         let [lively, quiet] = lively_and_quiet(follower, frame)?;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use lifekit::{Identity, Kind};
+use lifekit::{Cutoff, Identity, Kind};
 
 /// Whether a terminal would obey a character rather than show it.
 pub fn is_unsafe(c: char) -> bool {
@@ -42,7 +42,9 @@ pub fn counted(count: u128, noun: &str) -> String {
 /// The findings in brackets, with the way forward if there are none.
 pub fn findings(identity: &Identity) -> String {
     match identity.kind {
-        _ if identity.ran_out_of_memory => format!("({identity}; --max-memory looks further)"),
+        _ if identity.cutoff == Some(Cutoff::Memory) => {
+            format!("({identity}; --max-memory looks further)")
+        }
         Kind::Unknown => format!("({identity}; --max-generations looks further)"),
         _ => format!("({identity})"),
     }

@@ -24,7 +24,7 @@ pub(super) struct Hashed {
 
 impl Hashed {
     /// The work of stepping one cell.
-    pub(super) const WORK: u64 = 4;
+    pub(super) const WORK: u64 = 8;
 
     pub(super) fn new(lookup: Arc<Lookup>) -> Hashed {
         let mask =

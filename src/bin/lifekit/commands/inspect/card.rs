@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use lifekit::{Growth, Identity, Kind, Names, Object, Peak, RuleRange, Statistics, Synthesis};
+use lifekit::{
+    Cutoff, Group, Growth, Gun, GunStream, Identity, Kind, Names, Object, Peak, RuleRange,
+    Statistics, Synthesis,
+};
 
 use super::entry::Entry;
 use crate::output::{table, thumbnail};
@@ -98,21 +101,45 @@ fn add_findings(figures: &mut Figures, entry: &Entry, identity: &Identity) {
     }
     if identity.census.iter().map(|(_, count)| count).sum::<u64>() > 1 || identity.kind == Kind::Ash
     {
-        figures.add("census", at_most(MOST_OBJECTS, census(&identity.census, names)));
+        let groups = names.groups(identity);
+        figures.add("census", at_most(MOST_OBJECTS, census(&identity.census, &groups, names)));
     }
-    let label = if identity.kind == Kind::Gun { "emits" } else { "leaves" };
-    figures.add(label, at_most(MOST_OBJECTS, census(&identity.emits, names)));
+    if let Some(gun) = &identity.gun {
+        add_gun(figures, gun, names);
+    } else {
+        let label = if identity.kind == Kind::Gun { "emits" } else { "leaves" };
+        figures.add(label, at_most(MOST_OBJECTS, census(&identity.emits, &[], names)));
+    }
     figures.add("stream period", identity.stream_period.map(grouped));
-    if identity.kind == Kind::Unknown {
-        figures.add("population", identity.growth.map(growth));
-        let further =
-            10_u64.saturating_pow(identity.searched.saturating_mul(2).max(100).ilog10() + 1);
-        let flag = match identity.ran_out_of_memory {
-            true => "raise --max-memory".into(),
-            false => format!("--max-generations {further}"),
-        };
-        figures.add("look further", [flag]);
+    if let Some((seen, until)) = identity.growth.zip(identity.growth_searched) {
+        let caveat = format!("observed up to generation {}, and not proved", grouped(until));
+        figures.add("population", [growth(seen).to_owned(), caveat]);
     }
+    figures.add("look further", ways_further(identity));
+}
+
+/// The flags that may find what is missing.
+fn ways_further(identity: &Identity) -> Vec<String> {
+    let further = 10_u64.saturating_pow(identity.searched.saturating_mul(2).max(100).ilog10() + 1);
+    match (identity.kind, identity.cutoff) {
+        (_, Some(Cutoff::Memory)) => vec!["raise --max-memory".into()],
+        (Kind::Unknown, _) => vec![
+            format!("--max-generations {further}"),
+            "--try-period N, if you know its period".into(),
+        ],
+        (_, Some(Cutoff::Budget)) => {
+            vec![format!("--max-generations {further}, for the figures that took too long")]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn add_gun(figures: &mut Figures, gun: &Gun, names: &Names) {
+    let (least, most) = (grouped(gun.min_population), grouped(gun.max_population));
+    figures.add("gun cells", [if least == most { least } else { format!("{least} to {most}") }]);
+    figures.add("gun box", [size(gun.width, gun.height)]);
+    let line = |it: &GunStream| (it.object.clone(), it.count, format!("to the {}", it.direction));
+    figures.add("emits", at_most(MOST_OBJECTS, object_lines(gun.streams.iter().map(line), names)));
 }
 
 fn add_statistics(figures: &mut Figures, statistics: &Statistics, kind: Kind) {
@@ -145,17 +172,25 @@ fn add_statistics(figures: &mut Figures, statistics: &Statistics, kind: Kind) {
 
 /// How far the search for an unknown pattern went, and what it saw.
 pub fn outlook(identity: &Identity) -> String {
-    let seen = identity.growth.map(|seen| format!("{}, ", growth(seen))).unwrap_or_default();
-    format!("{seen}to generation {}", identity.searched)
+    match identity.growth.zip(identity.growth_searched) {
+        Some((seen, until)) if until >= 10_000_000 => {
+            format!("{}, to generation {until:.1e}", growth(seen))
+        }
+        Some((seen, until)) => format!("{}, to generation {until}", growth(seen)),
+        None => format!("to generation {}", identity.searched),
+    }
 }
 
 fn growth(growth: Growth) -> &'static str {
     match growth {
         Growth::Steady => "steady",
         Growth::Shrinking => "shrinking",
+        Growth::Sublinear => "growing sublinearly",
+        Growth::Superlinear => "growing superlinearly",
+        Growth::Sawtooth => "a sawtooth",
         Growth::Linear => "growing linearly",
         Growth::Quadratic => "growing quadratically",
-        _ => "growing irregularly",
+        _ => "changing irregularly",
     }
 }
 
@@ -165,14 +200,31 @@ pub fn tally(objects: &[(Object, u64)], names: &Names) -> Vec<String> {
     shown.map(|(object, count)| format!("{count} {}", names.title(object))).collect()
 }
 
-/// A line for each object: its number, its name and its apgcode.
-fn census(objects: &[(Object, u64)], names: &Names) -> Vec<String> {
-    let columns = [table::Column::number(""), table::Column::text(""), table::Column::text("")];
-    let row = |(object, count): &(Object, u64)| {
-        let code = names.of(object).and(object.apgcode.clone()).unwrap_or_default();
-        [grouped(count), names.title(object), code].map(|text| table::clipped(text, 60)).to_vec()
+/// A line for each object, with the groups that it is in.
+fn census(objects: &[(Object, u64)], groups: &[Group], names: &Names) -> Vec<String> {
+    let line = |(object, count): &(Object, u64)| {
+        let has_it = |group: &&Group| group.objects.iter().any(|(member, _)| member == object);
+        let named =
+            groups.iter().filter(has_it).map(|it| format!("{} {}", grouped(it.count), it.name));
+        let named = named.collect::<Vec<_>>().join(", ");
+        (object.clone(), *count, if named.is_empty() { named } else { format!("with {named}") })
     };
-    let rows: Vec<Vec<String>> = objects.iter().map(row).collect();
+    object_lines(objects.iter().map(line), names)
+}
+
+/// A line for each object: its number, its name, its apgcode and a remark.
+fn object_lines(
+    objects: impl Iterator<Item = (Object, u64, String)>,
+    names: &Names,
+) -> Vec<String> {
+    let [number, text] = [table::Column::number(""), table::Column::text("")];
+    let columns = [number, text, text, text];
+    let row = |(object, count, remark): (Object, u64, String)| {
+        let code = names.of(&object).and(object.apgcode.clone()).unwrap_or_default();
+        let cells = [grouped(count), names.title(&object), code, remark];
+        cells.map(|text| table::clipped(text, 60)).to_vec()
+    };
+    let rows: Vec<Vec<String>> = objects.map(row).collect();
     let widths = table::widths(&columns, &rows[..rows.len().min(MOST_OBJECTS)]);
     rows.iter().map(|row| table::line(&columns, &widths, row)).collect()
 }

@@ -10,12 +10,15 @@ mod total;
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, IsTerminal, Write};
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::process::ExitCode;
 
 use lifekit::report::{RecordKind, Selection};
 use lifekit::source::{Item, Items, Sources};
-use lifekit::{Claims, Failure, FalseClaim, IdentifyOptions, Identity, Kind, Names, Synthesis};
+use lifekit::{
+    Claims, Cutoff, Failure, FalseClaim, IdentifyOptions, Identity, Kind, Names, Synthesis,
+};
 
 use crate::args::{EXAMPLES_FIRST, EngineArgs, SelectionArgs, SourceArgs, quantity};
 use crate::input::{self, Event};
@@ -32,6 +35,7 @@ const EXAMPLES: &str = "\
 Examples:
   lifekit inspect x.rle                               its size, rule and notes, at once
   lifekit inspect --period x.rle                      what it is, or what it becomes
+  lifekit inspect --try-period 438852 demonoid.mc     confirm a period that you know
   lifekit inspect --period collection/ --csv          a row for each pattern, on every core
   lifekit inspect collection/ --duplicates
   lifekit inspect soup:16x16 --count 1000 --total     the census of a thousand soups
@@ -51,9 +55,13 @@ pub struct Args {
     #[arg(long)]
     period: bool,
     /// Look this far whatever it costs, and find every cycle within it [default: 131072, or less
-    /// for a pattern that takes more than some seconds]
+    /// for a pattern that takes more than about five seconds]
     #[arg(long, value_name = "N", value_parser = quantity::count)]
     max_generations: Option<u64>,
+    /// Check whether it is back after N generations, however long that takes; a multiple of the
+    /// period gives the true one
+    #[arg(long, value_name = "N", value_parser = quantity::positive_count)]
+    try_period: Option<NonZeroU64>,
     /// Check a glider synthesis: what goes in, whether it can come from far away, and what it makes
     #[arg(long, conflicts_with_all = ["total", "duplicates"])]
     synthesis: bool,
@@ -87,13 +95,17 @@ impl Args {
     fn identify_options(&self) -> IdentifyOptions {
         let mut options = IdentifyOptions::default();
         (options.max_generations, options.engine) = (self.max_generations, self.engine.options());
+        options.try_period = self.try_period.map(NonZeroU64::get);
+        options.tries_claimed_period = self.verify;
+        options.answers_when_cancelled = !self.total && !self.duplicates;
         options
     }
 
     /// Whether the census is all that is wanted. Guns and the like would only be slowed by the quick
     /// way to it, so that is kept for soups.
     fn is_census(&self) -> bool {
-        let needs_more = self.verify || self.selection.criteria().needs_identity();
+        let needs_more =
+            self.verify || self.try_period.is_some() || self.selection.criteria().needs_identity();
         self.total && !needs_more && self.sources.iter().any(is_soup)
     }
 
@@ -103,6 +115,7 @@ impl Args {
             [self.period, self.checks_synthesis(), self.verify, self.duplicates, self.total];
         flags.contains(&true)
             || self.max_generations.is_some()
+            || self.try_period.is_some()
             || self.selection.criteria().needs_identity()
     }
 
@@ -152,8 +165,8 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         args.sources.push("-".into());
     }
     args.engine.enforce_memory();
-    // These print only at the end, so Ctrl-C must leave them the time to.
-    if args.total || args.duplicates {
+    // Ctrl-C must leave the time to print what has been found.
+    if args.identifies() {
         interrupt::catch();
     }
     if args.reading.count.is_some() && !args.sources.iter().any(is_soup) {
@@ -171,6 +184,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         is_batch: args.is_collection(),
         has_claims: false,
         has_failed: false,
+        interrupted: None,
     };
     let open = || match args.is_catalogue() {
         true => catalogue(&sources),
@@ -183,7 +197,9 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         |_| identifies,
         |event| inspection.take(event),
     );
-    let Some(status) = interrupt::take() else { return outcome.and_then(|()| inspection.finish()) };
+    let Some(status) = inspection.interrupted.or_else(interrupt::take) else {
+        return outcome.and_then(|()| inspection.finish());
+    };
     message::note("interrupted; this is the result so far");
     inspection.finish().map(|_| status)
 }
@@ -218,11 +234,18 @@ struct Inspection<'a> {
     is_batch: bool,
     has_claims: bool,
     has_failed: bool,
+    /// The exit status, once a signal has cut a search short.
+    interrupted: Option<ExitCode>,
 }
 
 impl Inspection<'_> {
     fn take(&mut self, event: Event) -> anyhow::Result<()> {
         match event {
+            Event::Read(item, Some(identity)) if identity.cutoff == Some(Cutoff::Cancelled) => {
+                self.interrupted = interrupt::take();
+                self.add(&item, Some(&identity))?;
+                Err(lifekit::Error::Cancelled.into())
+            }
             Event::Read(item, identity) => self.add(&item, identity.as_deref()),
             Event::Failed(failure) => self.fail(failure),
             Event::Tick => Ok(self.out.flush()?),

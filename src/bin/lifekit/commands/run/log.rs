@@ -4,25 +4,20 @@ use std::io::{self, Write};
 use std::num::NonZeroU64;
 use std::time::Instant;
 
-use lifekit::{Pattern, Rect, Schedule, Universe};
+use lifekit::{Pattern, PopulationCurve, Rect, Schedule, Universe};
 
 use crate::output::stdout;
 use crate::process::progress::Progress;
 use crate::process::words::grouped;
 
-/// A few for each column of pixels.
-const MOST_POINTS: u64 = 2048;
-
 pub struct Log {
     generations: u64,
     rows: Option<Schedule>,
-    points: Option<Schedule>,
     frames: Option<Schedule>,
     /// When to keep the pattern as `earlier`.
     earlier_at: Option<u64>,
     pub earlier: Option<Pattern>,
-    /// The generation and population at each point of the plot.
-    pub populations: Vec<(u64, u128)>,
+    pub curve: Option<PopulationCurve>,
     /// The box that holds every frame.
     pub area: Option<Rect>,
     /// Why the rows stopped being printed, if they did.
@@ -33,21 +28,16 @@ impl Log {
     pub fn new(
         generations: u64,
         every: Option<NonZeroU64>,
-        has_plot: bool,
+        curve: Option<PopulationCurve>,
         frames: Option<Schedule>,
     ) -> Log {
-        // HashLife is at its best in strides that are powers of two.
-        let stride = NonZeroU64::new(generations.div_ceil(MOST_POINTS).next_power_of_two());
-        let [rows, points] = [every, stride.filter(|_| has_plot)]
-            .map(|stride| stride.map(|stride| Schedule::every(stride, generations)));
         Log {
             generations,
-            rows,
-            points,
+            rows: every.map(|stride| Schedule::every(stride, generations)),
             frames,
             earlier_at: None,
             earlier: None,
-            populations: Vec::new(),
+            curve,
             area: None,
             failure: None,
         }
@@ -80,17 +70,18 @@ impl Log {
             self.failure = writeln!(out, "generation,population,width,height").err();
         }
         universe.plan_for(end);
-        let mut stops = [self.rows, self.points, self.frames]
+        let mut stops = [self.rows, self.frames]
             .map(|schedule| schedule.into_iter().flat_map(Schedule::times).peekable());
         loop {
             let times = stops.iter_mut().filter_map(|times| times.peek().copied());
-            let time = times.chain(self.earlier_at).min().unwrap_or(end);
+            let point_at = self.curve.as_ref().and_then(PopulationCurve::next_time);
+            let time = times.chain(self.earlier_at).chain(point_at).min().unwrap_or(end);
             while let left @ 1.. = time - (universe.generation() - start) {
                 if universe.advance_slice(left)? < left {
                     report(universe);
                 }
             }
-            let [is_row, is_point, is_frame] =
+            let [is_row, is_frame] =
                 stops.each_mut().map(|times| times.next_if_eq(&time).is_some());
             if is_row && self.failure.is_none() {
                 let Rect { width, height, .. } = universe.bounds().unwrap_or_default();
@@ -100,8 +91,8 @@ impl Log {
             if self.earlier_at.take_if(|at| *at == time).is_some() {
                 self.earlier = Some(universe.pattern()?);
             }
-            if is_point {
-                self.populations.push((universe.generation(), universe.population()));
+            if let Some(curve) = self.curve.as_mut().filter(|_| point_at == Some(time)) {
+                curve.note(universe.population());
             }
             if is_frame {
                 self.area = Rect::around([self.area, universe.bounds()]);

@@ -12,8 +12,8 @@ use std::process::ExitCode;
 use lifekit::source::Item;
 use lifekit::store::{Destination, OutputFile, StoreOptions, Target, Time, is_folder};
 use lifekit::{
-    CellSet, Failure, Film, FilmOptions, Format, Pattern, PictureFormat, Rect, Schedule, Universe,
-    write_plot,
+    CellSet, Failure, Film, FilmOptions, Format, Pattern, PictureFormat, PlotOptions,
+    PopulationCurve, Rect, Schedule, Universe, write_plot,
 };
 
 use crate::args::{
@@ -34,6 +34,7 @@ Examples:
   lifekit run gliders.rle -g -100               rewound
   lifekit run soup:256x256 -g 1000 --every 10   the population as CSV
   lifekit run acorn -g 5206 --plot acorn.svg    and as a chart
+  lifekit run gosper -g 2^30 --plot g.png --log  with logarithmic axes
   lifekit run diehard -g 130 -o diehard.gif     a film
   lifekit run gosper -g 90 --every 30 -o frames/ --to png";
 
@@ -57,6 +58,9 @@ pub struct Args {
     /// Draw population against generation, as a .svg or .png
     #[arg(long, value_name = "FILE", value_parser = plot_file)]
     plot: Option<(PathBuf, PictureFormat)>,
+    /// Make the plot's axes logarithmic, or only one of them, as in --log=x
+    #[arg(long, value_name = "AXES", requires = "plot", num_args = 0..=1, require_equals = true, default_missing_value = "xy")]
+    log: Option<Axes>,
     /// Print a summary of the result as JSON
     #[arg(long)]
     json: bool,
@@ -69,6 +73,13 @@ pub struct Args {
     reading: SourceArgs,
     #[command(flatten)]
     identify: IdentifyArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Axes {
+    X,
+    Y,
+    Xy,
 }
 
 /// How far to go: only one of the two is not 0.
@@ -132,6 +143,21 @@ impl Args {
         }
     }
 
+    fn plot_options(&self) -> PlotOptions {
+        let mut options = PlotOptions::from(self.film_options().picture.theme);
+        options.log_generation = matches!(self.log, Some(Axes::X | Axes::Xy));
+        options.log_population = matches!(self.log, Some(Axes::Y | Axes::Xy));
+        options
+    }
+
+    fn curve(&self) -> Option<PopulationCurve> {
+        let curve = match self.plot_options().log_generation {
+            true => PopulationCurve::logarithmic,
+            false => PopulationCurve::even,
+        };
+        self.plot.is_some().then(|| curve(self.generations.forward))
+    }
+
     fn store_options(&self) -> StoreOptions {
         let mut options = self.reading.store_options(&self.identify.engine);
         options.force = self.writing.force;
@@ -175,7 +201,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The universe has the cells now, and they may be many.
     item.pattern.cells = CellSet::default();
     interrupt::catch();
-    let mut log = Log::new(args.generations.forward, args.every, args.plot.is_some(), schedule);
+    let mut log = Log::new(args.generations.forward, args.every, args.curve(), schedule);
     if let memory @ 1.. = args.film_options().picture.colouring.memory() {
         log.keep_earlier(memory);
     }
@@ -287,11 +313,14 @@ fn save_series(
 }
 
 fn save_plot(args: &Args, item: &Item, log: &Log) -> Result<(), Failure> {
-    let Some((path, format)) = &args.plot else { return Ok(()) };
-    let theme = args.film_options().picture.theme;
+    let Some(((path, format), curve)) = args.plot.as_ref().zip(log.curve.as_ref()) else {
+        return Ok(());
+    };
+    let generation = |&(time, population)| (item.pattern.generation + time, population);
+    let points: Vec<_> = curve.points().iter().map(generation).collect();
     let write = || {
         let mut output = OutputFile::create(path, &args.store_options())?;
-        write_plot(&mut output, *format, &safe(&item.name()), &log.populations, theme)?;
+        write_plot(&mut output, *format, &safe(&item.name()), &points, args.plot_options())?;
         output.finish()
     };
     write().map_err(|error| Failure::new(path.display(), error))

@@ -62,5 +62,9 @@ pub fn write(out: &mut impl Write, census: &Census, labels: &Labels) -> io::Resu
         let life = counted(longest.settles_at.into(), "generation");
         writeln!(out, "The longest-lived, {life}: {}", safe(&labels.command(&longest.id)))?;
     }
+    if let Some(first) = census.unsettled().samples.first() {
+        let soups = counted(census.unsettled().count.into(), "soup");
+        writeln!(out, "Given up unsettled, {soups}, the first: {}", safe(&labels.command(first)))?;
+    }
     Ok(())
 }
