@@ -22,6 +22,7 @@
 mod analysis;
 mod cancel;
 mod catalog;
+pub mod collide;
 mod decode;
 mod engine;
 mod error;
@@ -39,11 +40,12 @@ pub mod source;
 pub mod store;
 mod writer;
 
+pub use analysis::signals;
 pub use analysis::{
     Activity, BatchEvent, Caveat, CompareOptions, Comparison, Cutoff, Duplicates, FalseClaim,
     Group, Growth, Gun, GunStream, IdentifyOptions, Identity, Kind, Match, Names, Needle, Object,
-    ObjectId, Obstacle, Overlay, Peak, Relation, RuleRange, Speed, Statistics, Synthesis, Unique,
-    census_all, compare, identify, identify_all, identify_with,
+    ObjectId, Obstacle, Overlay, Peak, Relation, RuleRange, Sieve, Speed, Statistics, Synthesis,
+    Unique, compare, identify, identify_all, identify_with,
 };
 pub use cancel::Cancel;
 pub use catalog::Catalog;

@@ -11,7 +11,9 @@ const HERSCHEL: &str = "o$obo$3o$2bo!";
 const EARLY_HERSCHEL: &str = "b2o$3ob2o$b2ob3o$3ob2o$2o!";
 
 fn identified() -> impl Iterator<Item = (&'static str, &'static Pattern, Identity)> {
-    Catalog::builtin().patterns().iter().map(|pattern| {
+    // What has an input is checked by its signals.
+    let is_alone = |pattern: &&Pattern| pattern.metadata.tags != ["with input"];
+    Catalog::builtin().patterns().iter().filter(is_alone).map(|pattern| {
         let identity = identify(pattern, &IdentifyOptions::default()).unwrap();
         (pattern.metadata.name.as_deref().unwrap(), pattern, identity)
     })

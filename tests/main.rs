@@ -2,6 +2,7 @@
 #![expect(clippy::disallowed_methods, reason = "the tests read what the program wrote")]
 
 mod archives;
+mod building;
 mod catalogue;
 mod commands;
 mod conditions;

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::format::{Format, ReadOptions, Reader};
 use crate::pattern::Pattern;
 
-const FAMILIES: [&str; 9] = [
+const FAMILIES: [&str; 10] = [
     include_str!("../../patterns/still-lifes.toml"),
     include_str!("../../patterns/oscillators.toml"),
     include_str!("../../patterns/constellations.toml"),
@@ -15,6 +15,7 @@ const FAMILIES: [&str; 9] = [
     include_str!("../../patterns/puffers.toml"),
     include_str!("../../patterns/methuselahs.toml"),
     include_str!("../../patterns/circuits.toml"),
+    include_str!("../../patterns/with-input.toml"),
     include_str!("../../patterns/other-rules.toml"),
 ];
 

@@ -44,6 +44,12 @@ impl Direction {
         let if_eastward = if dy > 0 { 8 - from_vertical } else { from_vertical };
         Some(Direction(if dx < 0 { 16 - if_eastward } else { if_eastward }))
     }
+
+    /// The angle between two directions in degrees, from 0 to 180, unless just one of them is oblique.
+    pub fn angle_to(self, other: Direction) -> Option<u16> {
+        let points = self.0.abs_diff(other.0).min(16 - self.0.abs_diff(other.0)) as u16;
+        points.is_multiple_of(2).then_some(points / 2 * 45)
+    }
 }
 
 impl fmt::Display for Direction {

@@ -76,6 +76,20 @@ impl Orientation {
         Orientation::ALL.into_iter().find(does_both).unwrap_or_default()
     }
 
+    /// The same as a clockwise rotation in degrees, and then a flip of `x` or `y`.
+    pub(crate) fn rotation_and_flip(self) -> (Option<u16>, Option<char>) {
+        match self {
+            Orientation::Identity => (None, None),
+            Orientation::Rotate90 => (Some(90), None),
+            Orientation::Rotate180 => (Some(180), None),
+            Orientation::Rotate270 => (Some(270), None),
+            Orientation::FlipX => (None, Some('x')),
+            Orientation::FlipY => (None, Some('y')),
+            Orientation::Transpose => (Some(90), Some('x')),
+            Orientation::AntiTranspose => (Some(90), Some('y')),
+        }
+    }
+
     /// The width and height that a box of this size has once it is turned.
     pub(crate) fn size<T>(self, width: T, height: T) -> (T, T) {
         if self.steps().0 { (height, width) } else { (width, height) }

@@ -69,10 +69,7 @@ impl Pattern {
             let turned_rule = self.rule.with_grid_turned(orientation);
             let is_same_object = turned_rule.is_some() && orientation.is_symmetry_of(&self.rule);
             self.rule = turned_rule.unwrap_or_else(|| self.rule.clone());
-            if !is_same_object {
-                let text = format!("{orientation}, it may evolve differently under {}", self.rule);
-                warnings.push(Warning::new(text));
-            }
+            warnings.extend((!is_same_object).then(|| self.warning_of_turn(orientation)));
         }
         let bounds = self.cells.bounds();
         if let Some((x, y)) = corner {
@@ -113,6 +110,11 @@ impl Pattern {
         let Rect { x, y, width, height } = self.cells.bounds().unwrap_or_default();
         let back = |first: i64, length: u64| -first.saturating_add_unsigned(length / 2);
         self.translate(self.rule.anchor((back(x, width), back(y, height))))
+    }
+
+    /// The warning for a turn that the rule or its grid does not allow.
+    pub(crate) fn warning_of_turn(&self, orientation: Orientation) -> Warning {
+        Warning::new(format!("{orientation}, it may evolve differently under {}", self.rule))
     }
 
     /// Warns if these moves together put the triangles of a triangular rule the other way up.

@@ -14,6 +14,7 @@ use serde_json::Value;
 use super::findings::Findings;
 use super::recipe::Recipe;
 use super::row::Row;
+use super::signals::SignalReport;
 use super::summary::{Listing, Summary};
 use super::wanted::{Operator, Wanted};
 use crate::error::{Error, Result};
@@ -52,6 +53,8 @@ pub enum RecordKind {
     Findings,
     /// A [`Recipe`].
     Recipe,
+    /// A [`SignalReport`].
+    Signals,
 }
 
 fn keys() -> Vec<(&'static str, RecordKind)> {
@@ -59,6 +62,7 @@ fn keys() -> Vec<(&'static str, RecordKind)> {
         (Row::of(&Summary::default()).and(&Listing::default()), RecordKind::Summary),
         (Row::of(&Findings::default()), RecordKind::Findings),
         (Row::of(&Recipe::default()), RecordKind::Recipe),
+        (Row::of(&SignalReport::default()), RecordKind::Signals),
     ];
     let keys = rows.iter().flat_map(|(row, kind)| row.headings().map(|key| (key, *kind)));
     keys.chain([("comments", RecordKind::Summary)]).collect()

@@ -101,12 +101,9 @@ impl Serialize for Streams<'_> {
             direction: direction.to_string(),
             count: *count,
         });
-        if serializer.is_human_readable() {
-            return serializer.collect_seq(streams);
-        }
-        let text =
-            |it: Stream| format!("{}:{}:{}", it.object.unwrap_or("?"), it.direction, it.count);
-        serializer.serialize_str(&streams.map(text).collect::<Vec<_>>().join(" "))
+        let word =
+            |it: &Stream| format!("{}:{}:{}", it.object.unwrap_or("?"), it.direction, it.count);
+        super::row::list_or_words(serializer, streams, word)
     }
 }
 

@@ -40,6 +40,18 @@ impl Row {
     }
 }
 
+/// Serialises items as a list for JSON, and as their words with spaces between for a row.
+pub(super) fn list_or_words<S: ser::Serializer, T: Serialize>(
+    serializer: S,
+    items: impl Iterator<Item = T>,
+    word: impl Fn(&T) -> String,
+) -> Result<S::Ok, S::Error> {
+    match serializer.is_human_readable() {
+        true => serializer.collect_seq(items),
+        false => serializer.serialize_str(&items.map(|it| word(&it)).collect::<Vec<_>>().join(" ")),
+    }
+}
+
 /// Implements methods of `Serializer` that all give one result.
 macro_rules! methods {
     ($result:expr => $($name:ident($($type:ty),*) -> $output:ty;)+) => {

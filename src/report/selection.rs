@@ -3,9 +3,12 @@
 use super::condition::{Condition, RecordKind};
 use super::findings::Findings;
 use super::recipe::Recipe;
+use super::sieve::sieve_for;
+use super::signals::SignalReport;
 use super::summary::{Listing, Summary};
 use super::wanted::{Operator, Wanted};
-use crate::analysis::{Context, Identity, Kind, Names, Synthesis, Unique, identify_in};
+use crate::analysis::signals::Signals;
+use crate::analysis::{Context, Identity, Kind, Names, Sieve, Synthesis, Unique, identify_in};
 use crate::engine::EngineOptions;
 use crate::error::{Error, Result};
 use crate::format::apgcode;
@@ -47,6 +50,7 @@ pub struct Selection<'a> {
     names: &'a Names<'a>,
     engine: EngineOptions,
     seen: Unique,
+    sieve: Option<Sieve>,
     /// The conditions whose rule lifekit does not know, and which no pattern has passed yet.
     doubtful: Vec<Condition>,
 }
@@ -68,7 +72,14 @@ impl<'a> Selection<'a> {
                 && matches!(&it.wanted, Wanted::Rule(rule) if rule.check_runnable().is_err())
         };
         let doubtful = criteria.conditions.iter().filter(is_doubtful).cloned().collect();
-        Ok(Selection { criteria, names, engine, seen: Unique::default(), doubtful })
+        let sieve = sieve_for(&criteria, names, &Context::new(&engine));
+        Ok(Selection { criteria, names, engine, seen: Unique::default(), sieve, doubtful })
+    }
+
+    /// What lets [`identify_all`](crate::identify_all) pass over most of the patterns that will not
+    /// be kept. It pays for small ones that settle, and only slows guns and the like.
+    pub fn sieve(&self) -> Option<Sieve> {
+        self.sieve.clone()
     }
 
     /// Whether to keep a pattern, which has this summary.
@@ -83,6 +94,14 @@ impl<'a> Selection<'a> {
         identity: Option<&Identity>,
     ) -> Result<bool> {
         self.doubtful.retain(|condition| !condition.holds(&summary));
+        if self
+            .sieve
+            .as_ref()
+            .zip(identity)
+            .is_some_and(|(sieve, identity)| !sieve.passes(identity))
+        {
+            return Ok(false);
+        }
         let Criteria { kinds, unique, conditions } = &self.criteria;
         for condition in conditions {
             let holds = match condition.record() {
@@ -95,6 +114,11 @@ impl<'a> Selection<'a> {
                 RecordKind::Recipe => {
                     condition.holds(&Recipe::new(&Synthesis::of(pattern, &self.engine)?))
                 }
+                RecordKind::Signals => match Signals::of(pattern, &self.engine) {
+                    // What is no circuit has none of these keys.
+                    Err(Error::Invalid(_)) => false,
+                    signals => condition.holds(&SignalReport::new(&signals?)),
+                },
                 RecordKind::Summary if condition.key == "rle" => {
                     condition.holds(&summary.clone().with_rle(pattern)?)
                 }

@@ -60,7 +60,7 @@ enum Type {
 fn type_of(key: &str) -> Type {
     match key {
         "x" | "y" | "dx" | "dy" | "year" => Type::Whole(f64::NEG_INFINITY),
-        "index" | "period" | "mod" | "stream_period" => Type::Whole(1.0),
+        "index" | "period" | "mod" | "stream_period" | "repeat_time" => Type::Whole(1.0),
         "generation" | "population" | "width" | "height" | "settles_at" | "searched"
         | "min_population" | "max_population" | "final_population" | "cycle_width"
         | "cycle_height" | "rotor" | "stator" | "gliders" | "growth_searched"
@@ -75,7 +75,8 @@ fn type_of(key: &str) -> Type {
         "format" => {
             Type::Word(Format::ALL.iter().map(|format| format.name()).chain(["soup"]).collect())
         }
-        "verified" | "rewindable" => Type::Truth,
+        "colour" => Type::Word(vec!["kept", "changed"]),
+        "verified" | "rewindable" | "restored" => Type::Truth,
         "rule" | "min_rule" | "max_rule" => Type::Rule,
         "speed" => Type::Speed,
         "apgcode" | "census" | "emits" | "emits_per_period" | "given" => Type::Apgcode,

@@ -71,6 +71,12 @@ impl Item {
         }
     }
 
+    /// One of a series that has been made, and not read. It goes by a word and its number, from 1.
+    pub fn numbered(word: &str, number: u64, pattern: Pattern) -> Item {
+        let (index, stem) = (Some(number), Some(format!("{word} {number}")));
+        Item { index, stem, ..Item::new(word.to_lowercase(), None, pattern) }
+    }
+
     /// Its own name, or the one that a library would make up for it.
     pub fn name(&self) -> String {
         let name = self.pattern.metadata.name.as_ref().or(self.stem.as_ref());

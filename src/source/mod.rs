@@ -1,5 +1,5 @@
 //! Opening whatever holds patterns: files, folders, zip archives, standard input, names, typed RLE,
-//! apgcodes and soups.
+//! apgcodes and soups. Any of them may be placed, as in `glider@10,20,r90`.
 //!
 //! ```
 //! use lifekit::source::Sources;
@@ -9,7 +9,7 @@
 //! for item in sources.open("xq4_153") {
 //!     assert_eq!(item?.pattern.cells.population(), 5);
 //! }
-//! let collision = sources.merged(&["glider", "block@6,8"], false)?;
+//! let collision = sources.merged(&["glider", "block@6,8"], false)?.next().unwrap()?;
 //! assert_eq!(collision.pattern.cells.population(), 9);
 //! # Ok::<(), lifekit::Failure>(())
 //! ```
@@ -17,14 +17,16 @@
 mod files;
 mod folder;
 mod item;
-mod merge;
 mod names;
+mod placement;
 mod sources;
 mod stdin;
+mod sweep;
 
 pub(crate) use files::is_gzip;
 pub(crate) use files::unpacked;
 pub use item::{Item, Items};
 pub(crate) use item::{Origin, padded};
-pub use merge::placement;
+pub use placement::{is_placed, shell_word, spell_placement};
 pub use sources::{SourceOptions, Sources};
+pub use sweep::Sweep;

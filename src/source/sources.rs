@@ -10,6 +10,7 @@ use super::files::{is_folder_or_archive, items_of, read_path, read_stdin};
 use super::folder::archive_around;
 use super::item::{Item, Items, padded, single};
 use super::names;
+use super::placement::is_placed;
 use crate::catalog::Catalog;
 use crate::error::{Error, Failure, OnWarning, Result};
 use crate::format::{Format, ReadOptions, Reader};
@@ -153,7 +154,7 @@ impl Sources {
         ReadOptions { folder: Some(PathBuf::new()), ..self.options.read.clone() }
     }
 
-    fn read(&self, source: &OsStr) -> Items {
+    pub(super) fn read(&self, source: &OsStr) -> Items {
         let text = source.to_string_lossy().into_owned();
         let path = Path::new(source);
         if text == "-" {
@@ -161,6 +162,10 @@ impl Sources {
         }
         if path.symlink_metadata().is_ok() || archive_around(path).is_some() {
             return read_path(path, self.options.read.clone(), self.options.on_warning);
+        }
+        let is_users = || self.libraries().is_ok_and(|items| names::position(items, &text).is_ok());
+        if is_placed(source) && !is_users() {
+            return self.placed(source).unwrap_or_else(|failure| single(Err(failure)));
         }
         if let Some(rest) = text.strip_prefix("hashsoup:") {
             let soup = hashsoup(rest).map_err(|error| Failure::new(&text, error));
@@ -174,7 +179,6 @@ impl Sources {
                 .soups(size)
                 .unwrap_or_else(|error| single(Err(Failure::new(&text, error))));
         }
-        let is_users = || self.libraries().is_ok_and(|items| names::position(items, &text).is_ok());
         if is_typed_pattern(&text) && !is_users() {
             // Without a header, a row of nothing but states would be taken for prose.
             let is_states = |row: &str| row.bytes().all(|it| matches!(it, b'.' | b'A'..=b'X'));

@@ -13,7 +13,7 @@ use crate::support::{Sandbox, lifekit};
 
 /// The sources on one plane.
 fn merged(words: &[&str]) -> Pattern {
-    Sources::default().merged(words, false).unwrap().pattern
+    Sources::default().merged(words, false).unwrap().next().unwrap().unwrap().pattern
 }
 
 fn identity(words: &[&str]) -> Identity {

@@ -9,10 +9,10 @@ mod speed;
 mod statistics;
 pub(super) mod symmetry;
 
-pub(super) use canonical::canonical_orientation;
+pub(crate) use canonical::canonical_orientation;
 pub use kind::Kind;
 pub use object::{Object, ObjectId};
-pub(super) use phases::{Cycle, MOST_CELLS_STUDIED, Phases};
+pub(crate) use phases::{Cycle, MOST_CELLS_STUDIED, Phases};
 pub use rule_range::RuleRange;
 pub use speed::Speed;
 pub(super) use speed::Velocity;

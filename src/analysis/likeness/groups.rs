@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::find::Needle;
 use super::names::{Entry, Names, in_life};
-use crate::analysis::cycle::Object;
+use crate::analysis::cycle::{Kind, Object};
 use crate::analysis::run::Context;
 use crate::analysis::verdict::Identity;
 use crate::pattern::{CellSet, Pattern};
@@ -48,6 +48,33 @@ impl<'a> Names<'a> {
             Ungrouped { census: identity.census.clone(), cells: remains.0.cells.clone() };
         let context = self.context();
         entries.into_iter().filter_map(|entry| left.take(entry, &context)).collect()
+    }
+
+    /// What a pattern becomes, in a few names: `nothing`, `Honey farm` or `2 x Block + Glider`.
+    pub fn outcome(&self, identity: &Identity) -> String {
+        if identity.kind == Kind::Empty {
+            return "nothing".into();
+        } else if identity.census.is_empty() {
+            return self
+                .of_identity(identity)
+                .map_or_else(|| identity.kind.to_string(), str::to_owned);
+        }
+        let groups = self.groups(identity);
+        let single = identity.census.iter().map(|(object, count)| {
+            let members =
+                groups.iter().flat_map(|it| it.objects.iter().map(|member| (it.count, member)));
+            let grouped = members
+                .filter(|(_, member)| member.0 == *object)
+                .map(|(count, member)| count * member.1);
+            (count - grouped.sum::<u64>(), self.title(object))
+        });
+        let all = groups.iter().map(|group| (group.count, group.name.to_owned())).chain(single);
+        let words = all.filter_map(|(count, name)| match count {
+            0 => None,
+            1 => Some(name),
+            _ => Some(format!("{count} x {name}")),
+        });
+        words.collect::<Vec<_>>().join(" + ")
     }
 }
 

@@ -6,7 +6,7 @@ use super::find::Needle;
 use crate::analysis::cycle::{Object, ObjectId};
 use crate::analysis::run::Context;
 use crate::analysis::verdict::{Identity, Mechanism, identify_in};
-use crate::catalog::Catalog;
+use crate::catalog::{self, Catalog};
 use crate::engine::{EngineOptions, Universe};
 use crate::error::Result;
 use crate::format::{ReadOptions, Reader, apgcode};
@@ -120,6 +120,13 @@ impl<'a> Names<'a> {
     pub(crate) fn find(&self, name: &str) -> Result<&'a Pattern> {
         let catalog: Catalog = self.entries.iter().map(|entry| entry.pattern.clone()).collect();
         Ok(self.entries[catalog.position(name)?].pattern)
+    }
+
+    /// The pattern whose name this is, unless another has it too.
+    pub(crate) fn only_one_called(&self, name: &str) -> Option<&'a Pattern> {
+        let mut called =
+            self.entries.iter().filter(|it| catalog::key(it.name) == catalog::key(name));
+        called.next().filter(|_| called.next().is_none()).map(|entry| entry.pattern)
     }
 
     /// What to call an object: its name, or else its apgcode, or at least its kind and size.

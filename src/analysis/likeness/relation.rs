@@ -42,16 +42,7 @@ impl Relation {
 
     /// The turn as a clockwise rotation in degrees, and then a flip of `x` or `y`.
     pub fn rotation_and_flip(self) -> (Option<u16>, Option<char>) {
-        match self.orientation {
-            Orientation::Identity => (None, None),
-            Orientation::Rotate90 => (Some(90), None),
-            Orientation::Rotate180 => (Some(180), None),
-            Orientation::Rotate270 => (Some(270), None),
-            Orientation::FlipX => (None, Some('x')),
-            Orientation::FlipY => (None, Some('y')),
-            Orientation::Transpose => (Some(90), Some('x')),
-            Orientation::AntiTranspose => (Some(90), Some('y')),
-        }
+        self.orientation.rotation_and_flip()
     }
 }
 

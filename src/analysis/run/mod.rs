@@ -3,12 +3,12 @@
 //! A public call makes one [`Context`], and everything below it is handed that. A [`Runner`] is a
 //! context with a rule.
 
-pub(super) mod arithmetic;
+pub(crate) mod arithmetic;
 mod context;
 mod runner;
-pub(super) mod sets;
+pub(crate) mod sets;
 pub(super) mod settling;
 
 pub(crate) use context::Context;
 pub(super) use context::{DEFAULT_BUDGET, UNLIMITED};
-pub(super) use runner::{Frame, Run, Runner};
+pub(crate) use runner::{Frame, Run, Runner};

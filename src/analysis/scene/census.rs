@@ -67,7 +67,7 @@ impl Shapes<'_> {
     }
 
     /// The object that a shape is, given a multiple of its period.
-    fn object_of(&self, shape: &Shape, multiple: u64) -> Result<Option<Object>> {
+    pub(crate) fn object_of(&self, shape: &Shape, multiple: u64) -> Result<Option<Object>> {
         if shape.object.get().is_none() {
             let runner = &self.runner;
             let Some(cycle) = Cycle::with_period_dividing(runner, &shape.frame()?, multiple)?

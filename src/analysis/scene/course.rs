@@ -89,6 +89,16 @@ impl Course {
         Course { velocity: Velocity { shift: (-dx, -dy), period }, ..self }
     }
 
+    /// The course that it takes backward from where it is so many generations after time 0.
+    pub(crate) fn back_from(self, elapsed: u64) -> Course {
+        Course { born: elapsed, ..self.reversed() }.since(0)
+    }
+
+    /// All that it has ever covered, as something that stays there.
+    pub(crate) fn track_behind(self) -> Course {
+        Course::active_until(self.reversed().extent(), ENDLESS)
+    }
+
     /// All that it ever covers.
     pub(crate) fn extent(&self) -> Octagon {
         self.octagon.swept(self.velocity.shift).swept(self.copies.map_or((0, 0), |it| it.shift))
@@ -96,7 +106,7 @@ impl Course {
 
     /// If the two may affect each other: the first time at which they can, and the time after which
     /// nothing new happens between them. Two cycles of one velocity do the same from their start on.
-    pub(super) fn meeting(&self, other: &Course, range: u64) -> Option<(u64, u64)> {
+    pub(crate) fn meeting(&self, other: &Course, range: u64) -> Option<(u64, u64)> {
         let born = self.born.max(other.born);
         let (first, last) = match (self.copies, other.copies) {
             (Some(_), None) => return other.meeting(self, range),

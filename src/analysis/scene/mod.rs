@@ -15,14 +15,16 @@ mod by_table;
 pub(super) mod census;
 mod course;
 mod encounters;
+mod lane;
 mod lineage;
 mod octagon;
 mod pieces;
 mod shapes;
 
-pub(super) use course::{Content, Course, ENDLESS, Stream};
+pub(crate) use course::{Content, Course, ENDLESS, Stream};
 pub(super) use encounters::{Encounter, each_encounter, encounters, passing_times};
+pub use lane::Lane;
 pub(super) use lineage::{Labelled, Lineage};
 pub(super) use octagon::Octagon;
 pub(super) use pieces::{Scene, WORK_A_SPAN};
-pub(super) use shapes::{Future, Piece, Shape, Shapes};
+pub(crate) use shapes::{Future, Piece, Shape, Shapes};

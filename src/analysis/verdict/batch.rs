@@ -1,5 +1,6 @@
 //! Identifying patterns on every core, in their order, as they arrive, in bounded memory.
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, RwLock};
@@ -28,6 +29,35 @@ pub enum BatchEvent<'a, T> {
     /// A moment has passed: the time to show progress, flush output or give up. If an item is
     /// being waited for, it comes with the generation that its search has reached.
     Tick(Option<(&'a T, u64)>),
+}
+
+/// Says whether a pattern is worth identifying in full, from just its kind, period and census.
+///
+/// For a small pattern that settles, such as a soup or a collision, those three take far less time
+/// than the rest. If the answer is no, its [`Identity`] has only them.
+#[derive(Clone)]
+pub struct Sieve(Arc<dyn Fn(&Identity) -> bool + Send + Sync>);
+
+impl Sieve {
+    /// A sieve that asks `is_wanted`.
+    pub fn new(is_wanted: impl Fn(&Identity) -> bool + Send + Sync + 'static) -> Sieve {
+        Sieve(Arc::new(is_wanted))
+    }
+
+    /// For whoever needs nothing but the census.
+    pub fn census_only() -> Sieve {
+        Sieve::new(|_| false)
+    }
+
+    pub(crate) fn passes(&self, identity: &Identity) -> bool {
+        self.0(identity)
+    }
+}
+
+impl fmt::Debug for Sieve {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sieve").finish_non_exhaustive()
+    }
 }
 
 struct Job {
@@ -69,29 +99,11 @@ pub fn identify_all<T: Send, I: IntoIterator<Item = T>, E>(
     options: &IdentifyOptions,
     consume: impl FnMut(BatchEvent<'_, T>) -> Result<(), E>,
 ) -> Result<(), E> {
-    Batch { options, is_census: false, memory: RwLock::default() }.run(open, pattern_of, consume)
-}
-
-/// As [`identify_all`], for whoever needs only each pattern's kind and census. A small pattern that
-/// settles, such as a soup, is then many times quicker, and its other findings are left out.
-///
-/// # Errors
-///
-/// As for [`identify_all`].
-pub fn census_all<T: Send, I: IntoIterator<Item = T>, E>(
-    open: impl FnOnce() -> I + Send,
-    pattern_of: impl Fn(&T) -> Option<&Pattern> + Send,
-    options: &IdentifyOptions,
-    consume: impl FnMut(BatchEvent<'_, T>) -> Result<(), E>,
-) -> Result<(), E> {
-    let is_census = options.max_generations.is_none() && options.engine.engine == EngineKind::Auto;
-    Batch { options, is_census, memory: RwLock::default() }.run(open, pattern_of, consume)
+    Batch { options, memory: RwLock::default() }.run(open, pattern_of, consume)
 }
 
 struct Batch<'a> {
     options: &'a IdentifyOptions,
-    /// Whether a [`CensusTaker`] may be tried first.
-    is_census: bool,
     /// A worker reads this lock while it keeps to its share of the memory, and writes it to have all.
     memory: RwLock<()>,
 }
@@ -135,16 +147,22 @@ impl Batch<'_> {
 
     fn work(&self, worker: &Worker<Job, Result<Box<Identity>>>) {
         let (context, whole) = (Context::new(&worker.options), &self.options.engine);
+        let is_usual = self.options.max_generations.is_none() && whole.engine == EngineKind::Auto;
+        let sieve = self.options.sieve.as_ref().filter(|_| is_usual);
         let mut taker: Option<CensusTaker> = None;
         worker.serve(|Job { pattern, stated_period, is_first, generation }| {
             worker.options.cancel.check()?;
             let beside_others = self.memory.read();
-            if self.is_census && CensusTaker::can_take(&pattern) {
+            if let Some(sieve) = sieve
+                && stated_period.is_none()
+                && CensusTaker::can_take(&pattern)
+            {
                 if taker.as_ref().is_none_or(|taker| *taker.rule() != pattern.rule) {
                     taker = CensusTaker::new(&pattern.rule, &context).ok();
                 }
                 // Whatever goes wrong here is left for the full search to report.
                 if let Some(Ok(Some(found))) = taker.as_mut().map(|it| it.identity(&pattern.cells))
+                    && !sieve.passes(&found)
                 {
                     return Ok(found.into());
                 }

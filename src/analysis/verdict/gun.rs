@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::mechanism::Mechanism;
-use crate::analysis::cycle::{MOST_CELLS_STUDIED, Object, Velocity};
+use crate::analysis::cycle::{MOST_CELLS_STUDIED, Object};
 use crate::analysis::run::sets::lacking_from;
 use crate::analysis::run::{Context, Frame, Runner};
 use crate::analysis::scene::census::merged;
-use crate::analysis::scene::{Piece, Scene, Shapes};
+use crate::analysis::scene::{Lane, Scene, Shapes};
 use crate::error::Result;
 use crate::geometry::Direction;
 use crate::pattern::CellSet;
@@ -138,13 +138,14 @@ fn bystanders(runner: &Runner, start: &Frame, envelope: &CellSet, period: u64) -
 fn streams(shapes: &Shapes, ships: &Scene) -> Result<Option<Vec<GunStream>>> {
     let mut by_lane = BTreeMap::<_, Vec<(Object, u64)>>::new();
     for ship in &ships.pieces {
-        let (census, orbit) = (shapes.census_of(&ship.shape)?, ship.orbit());
-        let Some((census, direction)) = census.zip(Direction::of(orbit.shift)) else {
+        let (census, lane) = (shapes.census_of(&ship.shape)?, Lane::of_piece(shapes, ship)?);
+        let Some((census, lane)) = census.zip(lane) else {
             return Ok(None);
         };
-        by_lane.entry((direction, lane(shapes, ship)?)).or_default().extend(census.iter().cloned());
+        by_lane.entry(lane).or_default().extend(census.iter().cloned());
     }
-    let on_lane = |((direction, _), objects)| {
+    let on_lane = |(lane, objects): (Lane, _)| {
+        let direction = lane.direction();
         merged(objects).into_iter().map(move |(object, count)| GunStream {
             object,
             direction,
@@ -152,17 +153,4 @@ fn streams(shapes: &Shapes, ships: &Scene) -> Result<Option<Vec<GunStream>>> {
         })
     };
     Ok(ships.active.is_empty().then(|| by_lane.into_iter().flat_map(on_lane).collect()))
-}
-
-/// A number that ships of one kind and heading share exactly if they follow each other: how far to
-/// one side they ever reach.
-fn lane(shapes: &Shapes, ship: &Piece) -> Result<Option<i128>> {
-    let (Velocity { shift: (dx, dy), .. }, mut reach) = (ship.orbit().course.velocity, None);
-    for time in 0..ship.orbit().period {
-        let across =
-            |x: i64, y: i64| i128::from(x) * i128::from(dy) - i128::from(y) * i128::from(dx);
-        let cells = shapes.cells_after([ship], time.into())?;
-        reach = reach.max(cells.cells()?.map(|cell| across(cell.x, cell.y)).max());
-    }
-    Ok(reach)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::batch::Sieve;
 use super::identity::{Cutoff, Identity};
 use super::inquiry::Inquiry;
 use crate::analysis::cycle::Kind;
@@ -26,6 +27,8 @@ pub struct IdentifyOptions {
     pub tries_claimed_period: bool,
     /// Whether work that is cancelled gives what it has found so far, in place of an error.
     pub answers_when_cancelled: bool,
+    /// Lets [`identify_all`](crate::identify_all) spare itself the patterns that are not wanted.
+    pub sieve: Option<Sieve>,
     /// How to evolve.
     pub engine: EngineOptions,
 }

@@ -37,7 +37,7 @@ mod stated;
 mod stretch;
 mod trend;
 
-pub use batch::{BatchEvent, census_all, identify_all};
+pub use batch::{BatchEvent, Sieve, identify_all};
 pub use growth::Growth;
 pub use gun::{Gun, GunStream};
 pub(crate) use identify::identify_in;
@@ -45,5 +45,5 @@ pub use identify::{IdentifyOptions, identify, identify_with};
 pub use identity::{Cutoff, FalseClaim, Identity};
 pub(super) use mechanism::Mechanism;
 pub use peak::Peak;
-pub(super) use search::own_cycle;
+pub(crate) use search::own_cycle;
 pub(crate) use soups::{CensusTaker, Remains};

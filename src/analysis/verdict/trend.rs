@@ -15,7 +15,7 @@ const FOR_SUBTLE: f64 = 12.0;
 const LEAST_CROSSING: u64 = 16;
 /// How far from 1 the power of linear growth may be, by the doublings in a window. From far away,
 /// even a factor of log t shows.
-const LINEAR_TOLERANCE: [f64; 5] = [0.08, 0.06, 0.02, 0.005, 0.005];
+const LINEAR_TOLERANCE: [f64; 5] = [0.08, 0.06, 0.005, 0.005, 0.005];
 
 /// A time and its population.
 type Point = (f64, f64);

@@ -70,47 +70,53 @@ pub enum Event {
     Tick,
 }
 
-/// Tells `consume` of each item in order, identified if it `is_wanted`. With `is_census`, the kind
-/// and the census will do. It stops at the first error of `consume`.
+/// Tells `consume` of each item in order, identified if it `is_wanted`. It stops at the first error of `consume`.
 pub fn identify_all(
     open: impl FnOnce() -> Items + Send,
     options: &IdentifyOptions,
-    is_census: bool,
     is_wanted: impl Fn(&Pattern) -> bool + Send,
     mut consume: impl FnMut(Event) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let (progress, mut done) = (Progress::new(), 0_u64);
-    let batch = if is_census { lifekit::census_all } else { lifekit::identify_all };
-    batch(open, pattern_if(is_wanted), options, |event: BatchEvent<Result<Item, Failure>>| {
-        // A search that answers when it is cancelled is waited for, and is the last.
-        let is_awaited =
-            matches!(event, BatchEvent::Tick(Some(_)) | BatchEvent::Done(_, Some(Ok(_))));
-        if !(is_awaited && options.answers_when_cancelled) {
-            interrupt::check()?;
-        }
-        done += u64::from(matches!(event, BatchEvent::Done(..)));
-        consume(match event {
-            BatchEvent::Done(Ok(item), identity) => match identity.transpose() {
-                Ok(identity) => Event::Read(item.into(), identity),
-                Err(error) => Event::Failed(item.failure(error)),
-            },
-            BatchEvent::Done(Err(failure), _) => Event::Failed(failure),
-            BatchEvent::Tick(Some((Ok(item), generation))) => {
-                progress.show(None, |_| {
-                    let so_far = (done > 0).then(|| format!("{} done; ", grouped(done)));
-                    let (generation, label) = (grouped(generation), item.label());
-                    format!("{}gen {generation} of {}", so_far.unwrap_or_default(), safe(&label))
-                });
-                Event::Tick
+    lifekit::identify_all(
+        open,
+        pattern_if(is_wanted),
+        options,
+        |event: BatchEvent<Result<Item, Failure>>| {
+            // A search that answers when it is cancelled is waited for, and is the last.
+            let is_awaited =
+                matches!(event, BatchEvent::Tick(Some(_)) | BatchEvent::Done(_, Some(Ok(_))));
+            if !(is_awaited && options.answers_when_cancelled) {
+                interrupt::check()?;
             }
-            _ => Event::Tick,
-        })
-        .inspect_err(|_| {
-            if interrupt::status().is_none() {
-                interrupt::give_up()
-            }
-        })
-    })
+            done += u64::from(matches!(event, BatchEvent::Done(..)));
+            consume(match event {
+                BatchEvent::Done(Ok(item), identity) => match identity.transpose() {
+                    Ok(identity) => Event::Read(item.into(), identity),
+                    Err(error) => Event::Failed(item.failure(error)),
+                },
+                BatchEvent::Done(Err(failure), _) => Event::Failed(failure),
+                BatchEvent::Tick(Some((Ok(item), generation))) => {
+                    progress.show(None, |_| {
+                        let so_far = (done > 0).then(|| format!("{} done; ", grouped(done)));
+                        let (generation, label) = (grouped(generation), item.label());
+                        format!(
+                            "{}gen {generation} of {}",
+                            so_far.unwrap_or_default(),
+                            safe(&label)
+                        )
+                    });
+                    Event::Tick
+                }
+                _ => Event::Tick,
+            })
+            .inspect_err(|_| {
+                if interrupt::status().is_none() {
+                    interrupt::give_up()
+                }
+            })
+        },
+    )
 }
 
 fn pattern_if(

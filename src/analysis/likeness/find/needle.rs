@@ -84,8 +84,17 @@ impl Needle {
         identity: Option<&Identity>,
         options: &EngineOptions,
     ) -> Result<Needle> {
+        Needle::in_phases(pattern, identity.and_then(Identity::own_period).unwrap_or(1), options)
+    }
+
+    /// The pattern in so many generations, and in every orientation that its rule allows.
+    pub(crate) fn in_phases(
+        pattern: &Pattern,
+        count: u64,
+        options: &EngineOptions,
+    ) -> Result<Needle> {
         let turns = Orientation::ALL.into_iter().filter(|turn| turn.is_symmetry_of(&pattern.rule));
-        Needle::of(pattern, identity.and_then(Identity::own_period).unwrap_or(1), turns, options)
+        Needle::of(pattern, count, turns, options)
     }
 
     /// The pattern only as it is.

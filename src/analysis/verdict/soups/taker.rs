@@ -3,13 +3,16 @@
 use super::follower::{End, Follower, Remains};
 use super::{codes, unsettled};
 use crate::analysis::cycle::Kind;
-use crate::analysis::run::{Context, Runner};
+use crate::analysis::run::arithmetic::lcm;
+use crate::analysis::run::{Context, Frame, Runner};
 use crate::analysis::scene::{Piece, Shapes, census};
 use crate::analysis::verdict::identity::Identity;
+use crate::analysis::verdict::mechanism::Snapshot;
 use crate::analysis::verdict::search::DEFAULT_GENERATIONS;
 use crate::engine::Dish;
 use crate::error::Result;
 use crate::geometry::Rect;
+use crate::pattern::components::cells_of;
 use crate::pattern::{CellSet, Pattern};
 use crate::rule::Rule;
 
@@ -84,7 +87,13 @@ impl<'a> CensusTaker<'a> {
         Ok(match self.follower.follow(&start, DEFAULT_GENERATIONS, 0)? {
             End::Settled(ash, censuses) => {
                 let census = census::merged(censuses.iter().flat_map(|it| it.to_vec()).collect());
-                Some(Identity { census, searched: ash.time, ..Identity::new(kind_of(&ash.pieces)) })
+                let kind = kind_of(&ash.pieces);
+                let periods = census.iter().map(|(object, _)| object.period);
+                let period = (kind != Kind::Ash).then(|| periods.reduce(lcm)).flatten();
+                let cells = cells_of(ash.active_and(|piece| !piece.is_ship()))?;
+                let still = self.follower.shapes.runner.pattern(&Frame { cells, time: ash.time });
+                let (searched, remains) = (ash.time, Some(Snapshot(still)));
+                Some(Identity { period, census, searched, remains, ..Identity::new(kind) })
             }
             End::Identified(identity) => Some(*identity),
             End::Open(_) => None,

@@ -1,4 +1,4 @@
-//! What `convert` and `split` share: reading patterns, choosing and changing them, and writing them.
+//! What `convert`, `split` and `collide` share: reading patterns, choosing and changing them, and writing them.
 
 use std::ffi::OsString;
 use std::iter;
@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
+use lifekit::collide::Outcomes;
 use lifekit::report::{RecordKind, Selection};
-use lifekit::source::{Item, Items, placement};
+use lifekit::source::{Item, Items, is_placed};
 use lifekit::store::{Destination, Target, Time, Unwritten, is_folder};
-use lifekit::{Catalog, Failure, Film, Format, Identity, Names, Pattern};
+use lifekit::{Catalog, Failure, Film, Format, Identity, Names, Pattern, Sieve};
 
+use super::supply::Supply;
 use crate::args::{IdentifyArgs, OutputArgs, SelectionArgs, SourceArgs, TransformArgs};
 use crate::input::{self, Event};
 use crate::process::message::{self, Usage};
@@ -24,6 +26,9 @@ pub enum Reshaping {
     Merge,
     /// Perhaps by a gap.
     Split(Option<u64>),
+    Collide {
+        within: u64,
+    },
 }
 
 #[derive(clap::Args)]
@@ -50,9 +55,15 @@ pub struct ConversionArgs {
 }
 
 impl ConversionArgs {
+    /// Whether a flag says where or how patterns are to be written.
+    pub fn asks_for_patterns(&self) -> bool {
+        self.output.is_some() || self.writing.to.is_some() || self.writing.one_line
+    }
+
+    /// Every word is a source if the command `merges` them.
     fn inputs_and_output(&self, merges: bool) -> Result<(&[OsString], Option<&Path>), Usage> {
-        if !merges && self.paths.iter().any(|word| placement(word).is_some()) {
-            return Err(Usage("SOURCE@X,Y goes with --merge".into()));
+        if !merges && self.paths.iter().skip(1).any(|word| is_placed(word)) {
+            return Err(Usage("SOURCE@X,Y beside another source goes with --merge".into()));
         }
         match &self.paths[..] {
             inputs if merges || self.output.is_some() => Ok((inputs, self.output.as_deref())),
@@ -145,10 +156,16 @@ impl ConversionArgs {
     }
 }
 
-pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCode> {
+/// If there are `outcomes`, the patterns are counted there and not written.
+pub fn run(
+    args: &ConversionArgs,
+    reshaping: Reshaping,
+    outcomes: Option<&mut Outcomes>,
+) -> anyhow::Result<ExitCode> {
     args.identify.engine.enforce_memory();
-    let (inputs, output) = args.inputs_and_output(reshaping == Reshaping::Merge)?;
-    let (options, mut saving) =
+    let collides = matches!(reshaping, Reshaping::Collide { .. });
+    let (inputs, output) = args.inputs_and_output(collides || reshaping == Reshaping::Merge)?;
+    let (mut options, mut saving) =
         (args.identify.options(), args.reading.store_options(&args.identify.engine));
     saving.unique = args.selection.unique.then(|| options.clone());
     let destination = args.writing.destination(output, saving)?;
@@ -161,33 +178,55 @@ pub fn run(args: &ConversionArgs, reshaping: Reshaping) -> anyhow::Result<ExitCo
     }
     destination.check(None)?;
     let sources = args.reading.sources(&args.identify.engine);
-    let only = if reshaping == Reshaping::Merge {
-        Some(sources.merged(inputs, args.writing.frame)?)
-    } else if reshaping != Reshaping::None || args.converts_all(output, destination.target()) {
-        None
-    } else {
-        let source = inputs.first().map(OsString::as_os_str);
-        let mut item =
-            input::one(&sources, source, args.reading.pattern.as_deref(), " (-o writes them all)")?;
-        (item.warnings, item.is_from_folder) = (Vec::new(), false);
-        Some(item)
+    let supply = match reshaping {
+        Reshaping::Merge => Some(Supply::merged(&sources, inputs, args.writing.frame)?),
+        Reshaping::Collide { within } => {
+            Some(Supply::collisions(&sources, inputs, within, options.engine.clone())?)
+        }
+        Reshaping::None if !args.converts_all(output, destination.target()) => {
+            let (source, pick) =
+                (inputs.first().map(OsString::as_os_str), args.reading.pattern.as_deref());
+            let item = input::one(&sources, source, pick, " (-o writes them all)")?;
+            let mut item = Box::new(item);
+            (item.warnings, item.is_from_folder) = (Vec::new(), false);
+            Some(Supply::One(item))
+        }
+        _ => None,
     };
     let open = || {
-        let items =
-            only.map_or_else(|| sources.open_all(inputs), |item| Box::new(iter::once(Ok(item))));
-        args.prepared(items, output, reshaping)
+        args.prepared(
+            supply.map_or_else(|| sources.open_all(inputs), Supply::items),
+            output,
+            reshaping,
+        )
     };
     let criteria = args.selection.criteria();
     let needs_identity = criteria.needs_identity() || args.transforms.needs_identity();
-    let needs_names = criteria.needs_identity() || criteria.asks_of(RecordKind::Recipe);
+    let is_sheet =
+        matches!(destination.target(), Target::Picture(_)) && destination.target() != Target::GIF;
+    let names_outcomes = collides && (is_sheet || outcomes.is_some());
+    let needs_names =
+        names_outcomes || criteria.needs_identity() || criteria.asks_of(RecordKind::Recipe);
     let named = if needs_names { sources.named_patterns()? } else { Vec::new() };
     let names = Names::with_options(&named, &options.engine);
     let selection = Selection::new(criteria, &names, args.identify.engine.options())?;
-    let mut conversion =
-        Conversion { args, destination, selection, has_kept: false, has_failed: false };
-    if conversion.writes_findings() || needs_identity {
+    if collides {
+        options.sieve =
+            selection.sieve().or((names_outcomes && !needs_identity).then(Sieve::census_only));
+    }
+    let names = names_outcomes.then_some(&names);
+    let mut conversion = Conversion {
+        args,
+        destination,
+        selection,
+        names,
+        outcomes,
+        has_kept: false,
+        has_failed: false,
+    };
+    if conversion.writes_findings() || needs_identity || names_outcomes {
         let is_wanted = |pattern: &Pattern| needs_identity || pattern.rule.check_runnable().is_ok();
-        input::identify_all(open, &options, false, is_wanted, |event| match event {
+        input::identify_all(open, &options, is_wanted, |event| match event {
             Event::Read(item, identity) => conversion.take(Ok(*item), identity),
             Event::Failed(failure) => conversion.take(Err(failure), None),
             Event::Tick => Ok(()),
@@ -210,6 +249,9 @@ struct Conversion<'a> {
     args: &'a ConversionArgs,
     destination: Destination,
     selection: Selection<'a>,
+    /// These are there if each pattern goes by what it becomes: in a picture, or among the `outcomes`.
+    names: Option<&'a Names<'a>>,
+    outcomes: Option<&'a mut Outcomes>,
     has_kept: bool,
     has_failed: bool,
 }
@@ -254,6 +296,14 @@ impl Conversion<'_> {
         let transformed =
             transforms.apply(&mut item.pattern, &label, identity.as_deref(), &options.engine);
         transformed.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
+        if let Some((names, identity)) = self.names.zip(identity.as_deref()) {
+            if let Some(outcomes) = &mut self.outcomes {
+                outcomes.add(&item.pattern, identity, names);
+                return Ok(());
+            }
+            let caption = format!("{}: {}", item.index.unwrap_or(1), names.outcome(identity));
+            item.pattern.metadata.name = Some(caption);
+        }
         if !self.writes_findings() {
             return self.destination.write(&item);
         }

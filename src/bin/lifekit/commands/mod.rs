@@ -1,5 +1,6 @@
 //! The command line, and a module for each command.
 
+mod collide;
 mod completions;
 mod conversion;
 mod convert;
@@ -10,6 +11,7 @@ mod list;
 mod run;
 mod search;
 mod split;
+mod supply;
 mod view;
 
 use std::process::ExitCode;
@@ -24,6 +26,7 @@ const EXAMPLES: &str = "\
 Sources:
   A file or folder, - for standard input, a name from the catalogue (gosper), an apgcode
   (xq4_153), RLE typed in place ('bo$2bo$3o!') or a random soup (soup:64x64).
+  Any of them can be placed and turned, as in glider@10,20,r90.
 
 Examples:
   lifekit convert x.rle x.toml
@@ -32,6 +35,7 @@ Examples:
   lifekit run acorn -g 5206
   lifekit view gosper
   lifekit diff a.rle b.rle
+  lifekit collide glider block
   lifekit search --time 1m";
 
 /// Convert, identify, run and view Game of Life patterns
@@ -60,6 +64,8 @@ enum Command {
     Split(split::Args),
     /// Say where one pattern is within others, or replace it there
     Find(find::Args),
+    /// List every way in which spaceships can hit each other or other objects
+    Collide(collide::Args),
     /// Count what random soups leave, and look for rare objects
     Search(search::Args),
     /// List the patterns that are known by name
@@ -93,6 +99,7 @@ pub fn run() -> ExitCode {
         Command::Diff(args) => return diff::run(args),
         Command::Split(args) => split::run(args),
         Command::Find(args) => return find::run(args),
+        Command::Collide(args) => collide::run(args),
         Command::Search(args) => search::run(args),
         Command::List(args) => list::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),

@@ -26,5 +26,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    conversion::run(&args.conversion, Reshaping::Split(args.gap))
+    conversion::run(&args.conversion, Reshaping::Split(args.gap), None)
 }

@@ -1,5 +1,6 @@
 //! A progress bar on standard error, for work that turns out to be long.
 
+use std::cell::Cell;
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::sync::{LazyLock, OnceLock};
@@ -11,6 +12,7 @@ use super::words::{grouped, safe};
 
 /// Work that is done by then shows no bar.
 const DELAY: Duration = Duration::from_millis(400);
+const UPDATE: Duration = Duration::from_millis(40);
 const STEPS: u64 = 1000;
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -24,12 +26,18 @@ pub fn suspended<T>(write: impl FnOnce() -> T) -> T {
 pub struct Progress {
     start: Instant,
     wanted: bool,
+    next_update: Cell<Duration>,
     bar: OnceLock<ProgressBar>,
 }
 
 impl Progress {
     pub fn new() -> Progress {
-        Progress { start: Instant::now(), wanted: io::stderr().is_terminal(), bar: OnceLock::new() }
+        Progress {
+            start: Instant::now(),
+            wanted: io::stderr().is_terminal(),
+            next_update: Cell::default(),
+            bar: OnceLock::new(),
+        }
     }
 
     /// Shows the share that is done, if it is known, and a text made from the time so far.
@@ -47,7 +55,13 @@ impl Progress {
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             BARS.add(ProgressBar::new(STEPS).with_style(style))
         });
-        bar.set_message(text(self.start.elapsed()));
+        // A caller may come a million times a second.
+        let elapsed = self.start.elapsed();
+        if elapsed < self.next_update.get() {
+            return;
+        }
+        self.next_update.set(elapsed + UPDATE);
+        bar.set_message(text(elapsed));
         bar.set_position((share.unwrap_or(0.0) * STEPS as f64) as u64);
         bar.tick();
     }

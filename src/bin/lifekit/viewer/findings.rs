@@ -1,8 +1,9 @@
 //! What a pattern is, in the words that the viewer shows.
 
-use lifekit::{Catalog, IdentifyOptions, Kind, Names, Pattern, identify};
+use lifekit::{CellSet, IdentifyOptions, Kind, Names, Pattern, Result, Universe, identify};
 
 use super::camera::Point;
+use super::stamp::Stamp;
 
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
@@ -22,20 +23,11 @@ pub struct Flight {
 }
 
 impl Findings {
-    /// Objects get their names from the user's patterns or the catalogue.
-    pub fn new(
-        pattern: &Pattern,
-        user_patterns: &[Pattern],
-        options: &IdentifyOptions,
-    ) -> Findings {
+    pub fn new(pattern: &Pattern, names: &Names, options: &IdentifyOptions) -> Findings {
         let identity = match identify(pattern, options) {
             Ok(identity) => identity,
             Err(error) => return Findings { verdict: error.to_string(), ..Findings::default() },
         };
-        let names = Names::with_options(
-            user_patterns.iter().chain(Catalog::builtin().patterns()),
-            &options.engine,
-        );
         let name =
             names.of_identity(&identity).filter(|&it| Some(it) != pattern.metadata.name.as_deref());
         let is_one_object = matches!(identity.census[..], [(_, 1)]);
@@ -57,5 +49,50 @@ impl Findings {
             objects_are,
             flight: flight().filter(|_| identity.kind == Kind::Spaceship),
         }
+    }
+}
+
+/// What the board will become, as it is being edited.
+#[derive(Clone, Debug, Default)]
+pub struct Forecast {
+    pub words: String,
+    /// Its cells once it has settled.
+    pub cells: CellSet,
+}
+
+impl Forecast {
+    pub fn new(
+        board: Pattern,
+        stamp: Option<(Stamp, Point)>,
+        names: &Names,
+        options: &IdentifyOptions,
+    ) -> Forecast {
+        Forecast::of(board, stamp, names, options)
+            .unwrap_or_else(|error| Forecast { words: error.to_string(), ..Forecast::default() })
+    }
+
+    fn of(
+        mut board: Pattern,
+        stamp: Option<(Stamp, Point)>,
+        names: &Names,
+        options: &IdentifyOptions,
+    ) -> Result<Forecast> {
+        if let Some((stamp, (x, y))) = stamp {
+            if let Some(area) = stamp.lifted_from {
+                board.cells = board.cells.difference(&board.cells.cropped(area)?)?;
+            }
+            board.cells = board.cells.union(&stamp.cells.translated(x, y)?)?;
+        }
+        let (identity, mut universe) =
+            (identify(&board, options)?, Universe::with_options(&board, &options.engine)?);
+        let Some(settles_at) = identity.settles_at else {
+            return Ok(Forecast { words: identity.to_string(), ..Forecast::default() });
+        };
+        universe.advance(settles_at)?;
+        let words = match identity.census.is_empty() && names.of_identity(&identity).is_none() {
+            true => identity.to_string(),
+            false => format!("{identity}: {}", names.outcome(&identity)),
+        };
+        Ok(Forecast { words, cells: universe.cells()? })
     }
 }

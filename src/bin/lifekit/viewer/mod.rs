@@ -20,6 +20,7 @@ mod jobs;
 mod lookups;
 mod screen;
 mod session;
+mod stamp;
 mod state;
 mod stream;
 mod style;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use lifekit::signals::{Signal, Signals};
 use lifekit::{
     Cutoff, Group, Growth, Gun, GunStream, Identity, Kind, Names, Object, Peak, RuleRange,
     Statistics, Synthesis,
@@ -35,7 +36,8 @@ pub fn write(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
     let is_itself = entry.identity.is_some_and(|identity| identity.settles_at == Some(0));
     let known_as = entry.known_as().filter(|_| is_itself && item.pattern.metadata.name.is_none());
     let name = known_as.map_or_else(|| item.name(), str::to_owned);
-    let verdict = entry.sentence().or(entry.identity.map(Identity::to_string));
+    let verdict = entry.signals.as_ref().map(Signals::to_string).or(entry.sentence());
+    let verdict = verdict.or(entry.identity.map(Identity::to_string));
     let verdict = verdict.unwrap_or_else(|| counted(cells.population(), "cell"));
     writeln!(out, "{}: {}\n", safe(&name), safe(&verdict))?;
     if !cells.is_empty() {
@@ -49,6 +51,9 @@ pub fn write(out: &mut impl Write, entry: &Entry) -> io::Result<()> {
         None => "yes: the gliders can come from infinitely far".into(),
     };
     figures.add("rewindable", entry.synthesis.as_ref().map(rewindable));
+    if let Some(signals) = &entry.signals {
+        add_signals(&mut figures, signals, entry.names);
+    }
     if let Some(identity) = entry.identity {
         figures.add("known as", entry.known_as().filter(|&known| known != name));
         add_findings(&mut figures, entry, identity);
@@ -81,6 +86,16 @@ fn add_pattern(figures: &mut Figures, entry: &Entry) {
         )
     });
     figures.add("cells", place);
+}
+
+fn add_signals(figures: &mut Figures, signals: &Signals, names: &Names) {
+    let line = |Signal { ship, lane, generation, .. }: &Signal| {
+        let name = ship.as_ref().map_or("Herschel".into(), |ship| names.title(ship));
+        let (direction, generation) = (lane.direction(), grouped(generation));
+        format!("{name} to the {direction} on lane {}, at generation {generation}", lane.number)
+    };
+    figures.add("in", at_most(MOST_OBJECTS, signals.inputs.iter().map(line).collect()));
+    figures.add("out", at_most(MOST_OBJECTS, signals.outputs.iter().map(line).collect()));
 }
 
 fn add_findings(figures: &mut Figures, entry: &Entry, identity: &Identity) {

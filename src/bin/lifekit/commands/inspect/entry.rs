@@ -1,6 +1,7 @@
 //! What is known of one pattern, and what the ways to print it have in common.
 
-use lifekit::report::{Findings, Recipe};
+use lifekit::report::{Findings, Recipe, SignalReport};
+use lifekit::signals::Signals;
 use lifekit::source::Item;
 use lifekit::{EngineOptions, FalseClaim, Identity, Names, Synthesis};
 
@@ -17,6 +18,7 @@ pub struct Entry<'a> {
     pub item: &'a Item,
     pub identity: Option<&'a Identity>,
     pub synthesis: Option<Synthesis>,
+    pub signals: Option<Signals>,
     /// `None` unless it makes claims and they were checked.
     pub false_claims: Option<Vec<FalseClaim>>,
     pub names: &'a Names<'a>,
@@ -30,6 +32,10 @@ impl Entry<'_> {
 
     pub fn recipe(&self) -> Option<Recipe> {
         self.synthesis.as_ref().map(Recipe::new)
+    }
+
+    pub fn signal_report(&self) -> Option<SignalReport<'_>> {
+        self.signals.as_ref().map(SignalReport::new)
     }
 
     /// What its synthesis makes, if that was asked.

@@ -3,7 +3,7 @@
 use std::io;
 
 use lifekit::Names;
-use lifekit::report::{Findings, Recipe, Row, Summary};
+use lifekit::report::{Findings, Recipe, Row, SignalReport, Summary};
 use serde::Serialize;
 
 use super::entry::{Entry, Report};
@@ -18,7 +18,8 @@ pub struct JsonLines {
 impl Report for JsonLines {
     fn add(&mut self, out: &mut Output, entry: &Entry) -> anyhow::Result<()> {
         let line = Both { first: entry.item.summary(self.rle)?, second: entry.findings() };
-        Ok(write_json(out, &Both { first: line, second: entry.recipe() })?)
+        let more = Both { first: entry.recipe(), second: entry.signal_report() };
+        Ok(write_json(out, &Both { first: line, second: more })?)
     }
 }
 
@@ -41,10 +42,11 @@ pub struct CsvLines {
 }
 
 impl CsvLines {
-    pub fn new(is_identified: bool, is_synthesis: bool) -> CsvLines {
+    pub fn new(is_identified: bool, is_synthesis: bool, follows_signals: bool) -> CsvLines {
         let findings = is_identified.then(Findings::default);
         let recipe = is_synthesis.then(Recipe::default);
-        CsvLines { headings: Some(Row::of(&Summary::default()).and(&findings).and(&recipe)) }
+        let row = Row::of(&Summary::default()).and(&findings).and(&recipe);
+        CsvLines { headings: Some(row.and(&follows_signals.then(SignalReport::default))) }
     }
 
     fn print_headings(&mut self, out: &mut Output) -> io::Result<()> {
@@ -56,7 +58,7 @@ impl Report for CsvLines {
     fn add(&mut self, out: &mut Output, entry: &Entry) -> anyhow::Result<()> {
         self.print_headings(out)?;
         let row = Row::of(&entry.item.summary(false)?).and(&entry.findings()).and(&entry.recipe());
-        Ok(write_csv(out, row.cells())?)
+        Ok(write_csv(out, row.and(&entry.signal_report()).cells())?)
     }
 
     fn finish(&mut self, out: &mut Output, _: &Names) -> anyhow::Result<()> {

@@ -15,9 +15,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use lifekit::report::{RecordKind, Selection};
+use lifekit::signals::Signals;
 use lifekit::source::{Item, Items, Sources};
 use lifekit::{
-    Claims, Cutoff, Failure, FalseClaim, IdentifyOptions, Identity, Kind, Names, Synthesis,
+    Claims, Cutoff, Failure, FalseClaim, IdentifyOptions, Identity, Kind, Names, Sieve, Synthesis,
 };
 
 use crate::args::{EXAMPLES_FIRST, EngineArgs, SelectionArgs, SourceArgs, quantity};
@@ -40,6 +41,7 @@ Examples:
   lifekit inspect collection/ --duplicates
   lifekit inspect soup:16x16 --count 1000 --total     the census of a thousand soups
   lifekit inspect --synthesis x.rle                   what its gliders make, and if they can
+  lifekit inspect --signals 'snark with input'        what a circuit does with its signal
   lifekit inspect collection/ --where 'period>=100'
   lifekit inspect --verify mine.toml                  exits 1 if a claim is false
   my-search | lifekit inspect --kind spaceship --unique --json";
@@ -65,6 +67,9 @@ pub struct Args {
     /// Check a glider synthesis: what goes in, whether it can come from far away, and what it makes
     #[arg(long, conflicts_with_all = ["total", "duplicates"])]
     synthesis: bool,
+    /// Read a circuit: what comes in, what goes out, its repeat time, colour or conduit name
+    #[arg(long, conflicts_with_all = ["total", "duplicates", "synthesis"])]
+    signals: bool,
     /// Check a library's claims of kind, period, speed and apgcode; exit 1 if one is false
     #[arg(long)]
     verify: bool,
@@ -92,21 +97,21 @@ pub struct Args {
 }
 
 impl Args {
-    fn identify_options(&self) -> IdentifyOptions {
+    fn identify_options(&self, selection: &Selection) -> IdentifyOptions {
         let mut options = IdentifyOptions::default();
         (options.max_generations, options.engine) = (self.max_generations, self.engine.options());
         options.try_period = self.try_period.map(NonZeroU64::get);
+        options.sieve = self.sieve(selection);
         options.tries_claimed_period = self.verify;
         options.answers_when_cancelled = !self.total && !self.duplicates;
         options
     }
 
-    /// Whether the census is all that is wanted. Guns and the like would only be slowed by the quick
-    /// way to it, so that is kept for soups.
-    fn is_census(&self) -> bool {
-        let needs_more =
-            self.verify || self.try_period.is_some() || self.selection.criteria().needs_identity();
-        self.total && !needs_more && self.sources.iter().any(is_soup)
+    /// The quick way to a census would only slow guns and the like, so it is kept for soups.
+    fn sieve(&self, selection: &Selection) -> Option<Sieve> {
+        let is_census = self.total && !self.selection.criteria().needs_identity();
+        let sieve = || if is_census { Some(Sieve::census_only()) } else { selection.sieve() };
+        (!self.verify && self.sources.iter().any(is_soup)).then(sieve).flatten()
     }
 
     /// Whether any flag calls for running the patterns.
@@ -123,14 +128,23 @@ impl Args {
         self.synthesis || self.selection.criteria().asks_of(RecordKind::Recipe)
     }
 
+    fn follows_signals(&self) -> bool {
+        self.signals || self.selection.criteria().asks_of(RecordKind::Signals)
+    }
+
     fn report(&self) -> Box<dyn Report> {
         match self.style() {
             style if self.total => Box::new(Sum::new(style)),
             style if self.duplicates => Box::new(DuplicateList::new(style)),
             Style::Json => Box::new(JsonLines { rle: self.rle }),
-            Style::Csv => Box::new(CsvLines::new(self.identifies(), self.checks_synthesis())),
+            Style::Csv => Box::new(CsvLines::new(
+                self.identifies(),
+                self.checks_synthesis(),
+                self.follows_signals(),
+            )),
             Style::Text => Box::new(Rows::new(rows::Layout {
                 is_identified: self.identifies(),
+                follows_signals: self.follows_signals(),
                 is_collection: self.is_collection(),
                 is_picked: self.reading.pattern.is_some(),
                 is_catalogue: self.is_catalogue(),
@@ -173,7 +187,8 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
         return Err(Usage("--count needs a source such as soup:16x16".into()).into());
     }
     let (sources, identifies) = (args.reading.sources(&args.engine), args.identifies());
-    let named = if identifies { sources.named_patterns()? } else { Vec::new() };
+    let named =
+        if identifies || args.follows_signals() { sources.named_patterns()? } else { Vec::new() };
     let names = Names::with_options(&named, &args.engine.options());
     let mut inspection = Inspection {
         args: &args,
@@ -192,8 +207,7 @@ pub fn run(mut args: Args) -> anyhow::Result<ExitCode> {
     };
     let outcome = input::identify_all(
         open,
-        &args.identify_options(),
-        args.is_census(),
+        &args.identify_options(&inspection.selection),
         |_| identifies,
         |event| inspection.take(event),
     );
@@ -263,11 +277,18 @@ impl Inspection<'_> {
         }
         let engine = &self.args.engine.options();
         let synthesis = self.args.checks_synthesis().then(|| Synthesis::of(&item.pattern, engine));
-        let entry = match synthesis.transpose() {
-            Ok(synthesis) => {
-                Entry { item, identity, synthesis, false_claims, names: self.names, engine }
-            }
-            Err(error) => return self.fail(item.failure(error)),
+        let signals = self.args.follows_signals().then(|| Signals::of(&item.pattern, engine));
+        let entry = match (synthesis.transpose(), signals.transpose()) {
+            (Ok(synthesis), Ok(signals)) => Entry {
+                item,
+                identity,
+                synthesis,
+                signals,
+                false_claims,
+                names: self.names,
+                engine,
+            },
+            (Err(error), _) | (_, Err(error)) => return self.fail(item.failure(error)),
         };
         let added = self.report.add(&mut self.out, &entry);
         match added.map_err(anyhow::Error::downcast::<lifekit::Error>) {

@@ -28,10 +28,12 @@ const IDENTIFIED: [(Column, usize); 5] = [
     (Column::number("settles at"), 0),
     (Column::text("what"), 0),
 ];
+const SIGNALS: (Column, usize) = (Column::text("signals"), 0);
 
 /// What the command line says of the table.
 pub struct Layout {
     pub is_identified: bool,
+    pub follows_signals: bool,
     pub is_collection: bool,
     pub is_picked: bool,
     /// The catalogue's sources are its names again, so it has no column for them.
@@ -54,8 +56,14 @@ impl Rows {
 
     fn print_table(&mut self, out: &mut Output) -> anyhow::Result<()> {
         let identified = IDENTIFIED.iter().filter(|_| self.layout.is_identified);
-        let (columns, least): (Vec<Column>, Vec<usize>) =
-            PLAIN.iter().chain(identified).skip(self.layout.is_catalogue.into()).copied().unzip();
+        let signals = self.layout.follows_signals.then_some(&SIGNALS);
+        let (columns, least): (Vec<Column>, Vec<usize>) = PLAIN
+            .iter()
+            .chain(identified)
+            .chain(signals)
+            .skip(self.layout.is_catalogue.into())
+            .copied()
+            .unzip();
         let is_first = self.widths.is_none();
         let fitting = table::widths(&columns, &self.waiting);
         let so_far = if self.layout.is_stream { least } else { fitting.clone() };
@@ -74,7 +82,9 @@ impl Report for Rows {
         if !self.layout.is_collection && (self.layout.is_picked || entry.item.index.is_none()) {
             return Ok(card::write(out, entry)?);
         }
-        self.waiting.push(table_row(entry).split_off(self.layout.is_catalogue.into()));
+        let mut row = table_row(entry).split_off(self.layout.is_catalogue.into());
+        row.extend(entry.signals.as_ref().map(ToString::to_string));
+        self.waiting.push(row);
         if self.layout.is_stream || self.widths.is_some() || self.waiting.len() == ROWS_MEASURED {
             self.print_table(out)?;
         }

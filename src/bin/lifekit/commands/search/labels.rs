@@ -1,5 +1,6 @@
 //! How a search's finds and soups are spoken of.
 
+use lifekit::source::shell_word;
 use lifekit::{Names, Rule, SoupSymmetry};
 
 pub struct Labels<'a> {
@@ -21,17 +22,7 @@ impl Labels<'_> {
     /// The command that shows a soup, ready to paste.
     pub fn command(&self, id: &str) -> String {
         let rule =
-            (!self.rule.is_life()).then(|| format!(" --rule {}", quoted(self.rule.as_str())));
-        format!("lifekit view {}{}", quoted(&self.source(id)), rule.unwrap_or_default())
-    }
-}
-
-/// Text as one word for a shell. A root can be anything, and a census file can be a stranger's.
-fn quoted(text: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_+-:/,.".contains(c);
-    if text.chars().all(is_plain) {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
+            (!self.rule.is_life()).then(|| format!(" --rule {}", shell_word(self.rule.as_str())));
+        format!("lifekit view {}{}", shell_word(&self.source(id)), rule.unwrap_or_default())
     }
 }

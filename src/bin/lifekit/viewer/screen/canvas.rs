@@ -15,7 +15,7 @@ pub enum Mark {
     Edge,
     /// Beyond that line.
     Outside,
-    /// Another place where the selection is.
+    /// Another place where the selection is, or a cell of what the board will become.
     Found,
     Selected,
     /// A cell of a stamp that has not been put down.
@@ -103,13 +103,18 @@ impl Canvas {
         }
     }
 
-    /// Shows `cells` as they would lie if moved by `offset`.
-    pub fn stamp(&mut self, cells: &CellSet, offset: (i64, i64)) {
+    /// Paints the pixels where `cells` would lie if moved by `offset`, each with their shade there.
+    pub fn overlay(
+        &mut self,
+        cells: &CellSet,
+        offset: (i64, i64),
+        paint: impl Fn(&mut Pixel, Shade),
+    ) {
         let mut camera = self.camera;
         camera.shift(-i128::from(offset.0), -i128::from(offset.1));
         let shades = camera.shoot(|raster| cells.draw(raster)).seen_by(&camera);
         for (pixel, shade) in self.pixels.iter_mut().zip(shades).filter(|(_, it)| it.state() != 0) {
-            *pixel = Pixel { shade, mark: Mark::Stamp };
+            paint(pixel, shade);
         }
     }
 }

@@ -14,7 +14,7 @@ use lifekit::Rect;
 
 pub use self::frame::Frame;
 
-use self::canvas::{Canvas, Mark};
+use self::canvas::{Canvas, Mark, Pixel};
 use self::frame::{Pen, width_of};
 use self::palette::Role;
 use self::text::{draw_field, wrapped};
@@ -87,6 +87,12 @@ fn mark_tool(viewer: &Viewer, editor: &Editor, canvas: &mut Canvas) {
     if viewer.camera.zoom < 0 {
         canvas.chequer();
     }
+    if let Some(forecast) = viewer.foresight.forecast() {
+        canvas.overlay(&forecast.cells, (0, 0), |pixel, _| pixel.mark = Mark::Found);
+    }
+    if let Some(mark) = &editor.mark {
+        canvas.mark(Rect::spanning(mark.place, mark.place), Mark::Selected);
+    }
     if let Tool::Selection { corner, copies } = &editor.tool {
         for &place in copies {
             canvas.mark(place, Mark::Found);
@@ -98,7 +104,9 @@ fn mark_tool(viewer: &Viewer, editor: &Editor, canvas: &mut Canvas) {
         if let Some(area) = stamp.lifted_from {
             canvas.erase(area);
         }
-        canvas.stamp(&stamp.cells, editor.cursor);
+        canvas.overlay(&stamp.cells, editor.cursor, |pixel, shade| {
+            *pixel = Pixel { shade, mark: Mark::Stamp }
+        });
     }
 }
 
@@ -125,7 +133,8 @@ fn draw_message(viewer: &Viewer, frame: &mut Frame) {
         Some(Dialog::Picker(_) | Dialog::Help { .. }) | None => None,
     };
     let notice = viewer.notice.as_ref().map(|notice| (notice.text.clone(), Role::Notice));
-    for (text, role) in message.into_iter().chain(notice) {
+    let aids = viewer.aids().into_iter().map(|line| (line, Role::Hint));
+    for (text, role) in message.into_iter().chain(aids).chain(notice) {
         let mut lines = match width_of(&text) <= columns - 2 {
             true => Vec::from_iter((!text.is_empty()).then_some(text)),
             false => wrapped(&text, columns - 2),

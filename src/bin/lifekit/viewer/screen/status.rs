@@ -59,9 +59,11 @@ fn hints(viewer: &Viewer) -> Vec<&'static str> {
             Tool::Selection { .. } => {
                 &["x cut  y copy  m move  / find  ? keys", "x cut  y copy  ? keys"]
             }
-            Tool::Stamp(_) => {
-                &["r turn  f flip  n phase  space stamp  ? keys", "space stamps  ? keys"]
-            }
+            Tool::Stamp(_) => &[
+                "r turn  f flip  n phase  w outcome  space stamp  ? keys",
+                "r turn  f flip  n phase  space stamp  ? keys",
+                "space stamps  ? keys",
+            ],
         },
     };
     [own, &["? keys"]].concat()

@@ -7,7 +7,8 @@ use super::{Awaited, Dialog, Editor, Effect, Ending, Fit, Mode, Tool, Viewer, Wa
 use crate::process::words::grouped;
 use crate::viewer::camera::middle;
 use crate::viewer::edit_limit::check_size;
-use crate::viewer::jobs::{Outcome, StampJob};
+use crate::viewer::jobs::{Job, Outcome};
+use crate::viewer::stamp::StampJob;
 use crate::viewer::world::{Purpose, Report, Snapshot};
 
 /// The most bytes to put on the clipboard. Terminals drop longer texts, mostly silently.
@@ -30,6 +31,7 @@ impl Viewer {
             Report::Exported(Purpose::Identify(job) | Purpose::Describe(job), pattern) => {
                 self.look_into(job, pattern);
             }
+            Report::Exported(Purpose::Foresee(job), board) => self.foresee(job, board),
             Report::Exported(Purpose::CopyAll, pattern) => {
                 self.use_export(Purpose::CopyAll, pattern)
             }
@@ -77,8 +79,13 @@ impl Viewer {
         }
         match outcome {
             Outcome::Identified(findings) => self.on_findings(job, findings),
+            Outcome::Foreseen(forecast) => self.on_forecast(job, forecast),
             // It has been given up.
             _ if wait.is_none() => {}
+            Outcome::Spelt(word) => {
+                self.notify_until_a_key(format!("copied {word}"));
+                self.link.effects.push(Effect::Copy(word));
+            }
             Outcome::Loaded(entries) => self.take_up(entries),
             Outcome::Stamp(stamp, remark) => {
                 self.take_stamp(stamp);
@@ -173,6 +180,7 @@ impl Viewer {
             (Purpose::Move, Some(area)) => {
                 return self.make_stamp(StampJob::Lift(pattern.cells, area));
             }
+            (Purpose::Spell, _) => return self.link.start_and_wait(Job::Spell(pattern.into())),
             (Purpose::Cut, _) => self.erase_selection(),
             (Purpose::Copy, _) => self.take_tool(Tool::Pencil),
             _ => {}

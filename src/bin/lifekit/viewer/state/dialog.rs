@@ -7,7 +7,7 @@ use super::keys::{DOWN, Key, RIGHT};
 use super::{Ending, Picker, PickerAction, Prompt, Viewer};
 use crate::process::words::grouped;
 use crate::viewer::entry::Entry;
-use crate::viewer::jobs::StampJob;
+use crate::viewer::stamp::StampJob;
 use crate::viewer::world::Saving;
 
 pub enum Dialog {

@@ -1,12 +1,14 @@
 //! The editor's keys, its cursor and its selection.
 
+use crossterm::event::{Event, KeyCode};
 use lifekit::{Grid, Rect};
 
+use super::building::Landmark;
 use super::keys::Key;
 use super::{Mode, Viewer};
 use crate::process::words::grouped;
 use crate::viewer::camera::{Point, nearest_coordinate};
-use crate::viewer::jobs::{Stamp, StampJob};
+use crate::viewer::stamp::{Stamp, StampJob};
 use crate::viewer::world::{Change, Command, Edit, Purpose};
 
 /// The steps that the cursor takes with Shift.
@@ -17,6 +19,7 @@ pub struct Editor {
     pub tool: Tool,
     /// The state that is drawn.
     pub state: u8,
+    pub mark: Option<Box<Landmark>>,
 }
 
 pub enum Tool {
@@ -38,7 +41,11 @@ impl Tool {
 
 impl Editor {
     pub fn at(cursor: Point) -> Editor {
-        Editor { cursor, tool: Tool::Pencil, state: 1 }
+        Editor { cursor, tool: Tool::Pencil, state: 1, mark: None }
+    }
+
+    pub fn stamp(&self) -> Option<&Stamp> {
+        if let Tool::Stamp(stamp) = &self.tool { Some(stamp) } else { None }
     }
 
     pub fn selection(&self) -> Option<Rect> {
@@ -88,7 +95,16 @@ impl Viewer {
                 self.link.ask_and_wait(Command::FindCopies(Rect::spanning(corner, cursor)))
             }
             (Tool::Selection { .. }, Key::Char('i')) => self.identify_selection(),
+            (Tool::Selection { .. }, Key::Char('@')) => self.lift(Purpose::Spell),
+            (Tool::Selection { .. }, Key::Char(step @ ('n' | 'b'))) => {
+                // The key comes again once the selection has become a stamp.
+                self.lift(Purpose::Move);
+                self.receive(Event::Key(KeyCode::Char(step).into()));
+            }
             (Tool::Selection { .. }, Key::Char(' ')) => {}
+            (Tool::Pencil, Key::Char('@')) => self.notify("select something first, with v or V"),
+            (_, Key::Char('w')) => self.toggle_foresight(),
+            (_, Key::Char('M')) => self.toggle_mark(),
             (Tool::Pencil, Key::Char('/')) => {
                 self.notify("select something to find first, with v or V")
             }

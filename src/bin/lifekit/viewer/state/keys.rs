@@ -78,7 +78,7 @@ impl Key {
 }
 
 /// The keys as `?` shows them, by heading.
-pub const HELP: [(&str, &[(&str, &str)]); 7] = [
+pub const HELP: [(&str, &[(&str, &str)]); 8] = [
     (
         "Running",
         &[
@@ -156,6 +156,15 @@ pub const HELP: [(&str, &[(&str, &str)]); 7] = [
             ("n b", "next, previous phase"),
             ("space", "stamp"),
             ("enter", "stamp and finish"),
+        ],
+    ),
+    (
+        "Building",
+        &[
+            ("w", "show what it will become"),
+            ("M", "measure from here"),
+            ("n b", "step a selection on, back"),
+            ("@", "copy as NAME@X,Y"),
         ],
     ),
 ];

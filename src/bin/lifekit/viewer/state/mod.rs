@@ -3,6 +3,7 @@
 //! It knows no clock, file, thread or terminal, and of the board only the latest [`Snapshot`].
 
 mod answers;
+mod building;
 mod dialog;
 mod editor;
 mod field;
@@ -30,6 +31,7 @@ pub use self::keys::HELP;
 pub use self::picker::{Picker, PickerAction};
 pub use self::prompt::Prompt;
 
+use self::building::Foresight;
 use self::dialog::Shelf;
 use self::framing::{Fit, Framing};
 use self::inquiry::Knowledge;
@@ -160,6 +162,7 @@ pub struct Viewer {
     pub notice: Option<Notice>,
     pub snapshot: Option<Snapshot>,
     pub knowledge: Knowledge,
+    pub foresight: Foresight,
     framing: Framing,
     link: Link,
     shelf: Shelf,
@@ -184,6 +187,7 @@ impl Viewer {
             notice: None,
             snapshot: None,
             knowledge: Knowledge::default(),
+            foresight: Foresight::default(),
             framing: Framing::default(),
             link: Link::default(),
             shelf: Shelf::new(setup.user_patterns),
@@ -266,6 +270,7 @@ impl Viewer {
 
     fn take_effects(&mut self) -> Vec<Effect> {
         self.attend_to_findings();
+        self.attend_to_foresight();
         self.link.take_effects(self.camera)
     }
 

@@ -3,9 +3,10 @@
 use lifekit::Orientation;
 
 use super::keys::Key;
-use super::{Editor, Mode, Tool, Viewer};
+use super::{Editor, Tool, Viewer};
 use crate::viewer::camera::middle;
-use crate::viewer::jobs::{Job, Stamp, StampJob};
+use crate::viewer::jobs::Job;
+use crate::viewer::stamp::{Stamp, StampJob};
 use crate::viewer::world::Edit;
 
 impl Viewer {
@@ -28,9 +29,7 @@ impl Viewer {
 
     /// Handles a key while there is a stamp. Returns false if there is none, or it does not use the key.
     pub(super) fn press_with_stamp(&mut self, key: Key) -> bool {
-        let Mode::Editing(Editor { tool: Tool::Stamp(stamp), .. }) = &mut self.mode else {
-            return false;
-        };
+        let Some(stamp) = self.editor().and_then(Editor::stamp) else { return false };
         let turned = |orientation| StampJob::Turn(stamp.clone(), orientation);
         let job = match key {
             Key::Char('r') => turned(Orientation::Rotate90),
@@ -38,10 +37,9 @@ impl Viewer {
             Key::Char('f') => turned(Orientation::FlipX),
             Key::Char('F') => turned(Orientation::FlipY),
             Key::Char('n') => StampJob::Advance(stamp.clone()),
-            Key::Char('b') => {
-                stamp.cells = stamp.earlier.pop().unwrap_or(stamp.cells.clone());
-                let text = stamp.age_in_words();
-                self.notify(text);
+            Key::Char('b') => StampJob::Back(stamp.clone()),
+            Key::Char('@') => {
+                self.spell_stamp();
                 return true;
             }
             Key::Char(' ') | Key::Enter => {

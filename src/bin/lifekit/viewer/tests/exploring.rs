@@ -72,7 +72,8 @@ fn a_stamp_steps_through_its_phases() {
         |keys| blank().send(Event::Paste("3o$2bo$bo!".into())).press(keys).press(ENTER).shape();
     assert_eq!(stamped("n"), shape("bo$b2o$obo!"));
     assert_eq!(stamped("nnnn"), shape("3o$2bo$bo!"));
-    assert_eq!(stamped("nnfbbb"), shape("3o$o$bo!"));
+    assert_eq!(stamped("nnfbb"), shape("3o$o$bo!"));
+    assert_eq!(stamped("bbb"), stamped("n"));
     assert!(blank().send(Event::Paste("2o!".into())).press("n").notice().contains("dead"));
 }
 

@@ -1,5 +1,6 @@
 //! The state machine and the world together, driven by keys and read from frames.
 
+mod building;
 mod editing;
 mod exploring;
 mod frames;

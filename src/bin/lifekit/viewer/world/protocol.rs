@@ -91,11 +91,15 @@ pub enum Purpose {
     Identify(u64),
     /// Likewise for the pattern as it was opened or last edited.
     Describe(u64),
+    /// Likewise for the board with any stamp on it.
+    Foresee(u64),
     /// To copy the whole pattern. The others are about the selection, and keys wait for them.
     CopyAll,
     Copy,
     Cut,
     Move,
+    /// To copy it as a source with its placement.
+    Spell,
 }
 
 #[derive(Debug)]
