@@ -54,7 +54,7 @@ fn follow(name: &str) -> Sandbox {
         for example in
             block.strip_prefix("console").into_iter().flat_map(|it| it.split("\n$ ").skip(1))
         {
-            let (command, shown) = example.split_once('\n').unwrap();
+            let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
             let printed = bash(&sandbox, &format!("exec 2>&1; {command}")).stdout;
             assert_eq!(
                 String::from_utf8_lossy(&printed).trim_end(),

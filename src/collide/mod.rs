@@ -31,18 +31,20 @@ use crate::pattern::Pattern;
 use mover::Mover;
 use reaction::{Reaction, Setting};
 
-/// The most generations for which a reaction is open to a further object.
-const LONGEST_WAIT: u64 = 4096;
-
 /// How to collide.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CollideOptions {
     /// A third or later object first touches the reaction within so many generations of its start.
-    /// It is 16 by default, and at most 4,096.
+    /// It is 16 by default.
     pub within: u64,
     /// How to evolve.
     pub engine: EngineOptions,
+}
+
+impl CollideOptions {
+    /// The most that [`CollideOptions::within`] can be.
+    pub const LONGEST_WAIT: u64 = 4096;
 }
 
 impl Default for CollideOptions {
@@ -89,11 +91,11 @@ impl Collisions {
                 .unwrap_or_else(|| format!("pattern {}", index + 1))
         };
         if patterns.len() < 2 {
-            return Err(Failure::because("a collision", "it takes at least two patterns"));
-        } else if options.within > LONGEST_WAIT {
+            return Err(Failure::because("collide", "it takes at least two patterns"));
+        } else if options.within > CollideOptions::LONGEST_WAIT {
             return Err(Failure::because(
-                "a collision",
-                "a pattern joins it within at most 4,096 generations",
+                "collide",
+                "a pattern can join within at most 4,096 generations",
             ));
         }
         let (context, mut movers) = (Context::new(&options.engine), Vec::<Mover>::new());

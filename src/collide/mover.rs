@@ -49,7 +49,8 @@ impl Mover {
         }
         let cycle = own_cycle(&Shapes::new(&runner), &start)?.filter(|_| !start.cells.is_empty());
         let cycle = cycle.ok_or_else(|| {
-            refusal("it is no still life, oscillator or spaceship, so it cannot come from infinitely far")
+            let rule = &runner.rule;
+            refusal(&format!("under {rule} it is no still life, oscillator or spaceship, so it cannot come from far away"))
         })?;
         if start.cells.population() * u128::from(cycle.period) > MOST_CELLS {
             return Err(refusal(

@@ -27,13 +27,15 @@ pub struct Outcome {
 }
 
 impl Outcomes {
-    /// Counts a pattern. Of its identity, only the kind and the census are needed.
-    pub fn add(&mut self, pattern: &Pattern, identity: &Identity, names: &Names) {
+    /// Counts a pattern. Of its identity, only the kind and the census are needed. It gives
+    /// whether that outcome is new.
+    pub fn add(&mut self, pattern: &Pattern, identity: &Identity, names: &Names) -> bool {
         let place = *self.places.entry(names.outcome(identity)).or_insert_with_key(|name| {
             self.outcomes.push(Outcome { name: name.clone(), count: 0, example: pattern.clone() });
             self.outcomes.len() - 1
         });
         self.outcomes[place].count += 1;
+        self.outcomes[place].count == 1
     }
 
     /// Each outcome, the commonest first.

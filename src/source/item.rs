@@ -74,7 +74,8 @@ impl Item {
     /// One of a series that has been made, and not read. It goes by a word and its number, from 1.
     pub fn numbered(word: &str, number: u64, pattern: Pattern) -> Item {
         let (index, stem) = (Some(number), Some(format!("{word} {number}")));
-        Item { index, stem, ..Item::new(word.to_lowercase(), None, pattern) }
+        let numbered_stem = Some(format!("{}-{}", word.to_lowercase(), padded(number, 999_999)));
+        Item { index, stem, numbered_stem, ..Item::new(word.to_lowercase(), None, pattern) }
     }
 
     /// Its own name, or the one that a library would make up for it.

@@ -97,7 +97,8 @@ pub(super) fn split(word: &OsStr) -> Option<(&str, &str)> {
     let x = place.split(',').next()?.trim();
     let is_like_x = x.contains(|c: char| c.is_ascii_digit())
         && x.chars().all(|c| c.is_ascii_digit() || "+-. ".contains(c));
-    (is_like_x && !place.contains('\n') && Path::new(word).symlink_metadata().is_err())
+    let is_step = matches!(x, "r90" | "r180" | "r270" | "fx" | "fy" | "any");
+    ((is_like_x || is_step) && !place.contains('\n') && Path::new(word).symlink_metadata().is_err())
         .then_some((source, place))
 }
 
@@ -111,7 +112,9 @@ impl Choices {
         let text = text.to_lowercase();
         let fields: Vec<&str> = text.split(',').map(str::trim).collect();
         let [x, y, steps @ ..] = &fields[..] else {
-            return Err(Error::Invalid("a place needs both X and Y, as in block@10,-4".into()));
+            return Err(Error::Invalid(
+                "a place starts with both X and Y, as in glider@10,-4,r90".into(),
+            ));
         };
         let (mut rotation, mut flips, mut any, mut generations) = (None, [None; 2], None, None);
         for &step in steps {
@@ -263,7 +266,7 @@ mod tests {
             "3,99999999999999999999",
         ];
         insta::assert_snapshot!(texts.map(|text| Choices::parse(text).unwrap_err().to_string()).join("\n"), @r#"
-        a place needs both X and Y, as in block@10,-4
+        a place starts with both X and Y, as in glider@10,-4,r90
         expected a whole number or a range such as -5..5, not "x"
         expected a whole number or a range such as -5..5, not "4.5"
         expected r90, r180, r270, fx, fy, gN or any, not "r45"

@@ -79,12 +79,15 @@ impl Sources {
         let mut part = self.part(word, false)?;
         let total = checked_total([&part]).map_err(|error| Failure::new(word.display(), error))?;
         Ok(Box::new((0..total).flat_map(move |number| {
-            let source = part.word(number);
+            let (source, place) = (part.word(number), part.placement(number).unwrap_or_default());
             let (patterns, mut warnings) = match part.patterns(number) {
                 Ok(placed) => placed,
                 Err(error) => return vec![Err(Failure::new(source, error))],
             };
-            let item = |(pattern, item): (Pattern, &Item)| {
+            let item = |(mut pattern, item): (Pattern, &Item)| {
+                if total > 1 {
+                    pattern.metadata.name = Some(format!("{}{place}", item.name()));
+                }
                 let (index, warnings) = (
                     item.index.or((total > 1).then_some(number + 1)),
                     std::mem::take(&mut warnings),
@@ -157,6 +160,10 @@ impl Part {
         [count(x), count(y), count(generations), self.orientations.len() as u64]
     }
 
+    fn ways(&self) -> u64 {
+        self.counts().iter().product()
+    }
+
     fn placement(&self, mut number: u64) -> Option<Placement> {
         let [x, y, generations, turn] = self.counts().map(|count| {
             let digit = number % count;
@@ -226,24 +233,31 @@ impl Sweep {
     }
 
     fn combination(&mut self, number: u64) -> Result<Item, Failure> {
-        let (mut merge, mut words, mut origins) = (Merge::default(), Vec::new(), Vec::new());
-        let (mut warnings, mut later_ways) = (Vec::new(), self.total);
-        for part in &mut self.parts {
-            later_ways /= part.counts().iter().product::<u64>();
-            let word = part.word(number / later_ways);
+        let (mut merge, mut origins, mut warnings) = (Merge::default(), Vec::new(), Vec::new());
+        let mut later_ways = self.total;
+        let own_number = |part: &Part| {
+            later_ways /= part.ways();
+            number / later_ways
+        };
+        let numbers: Vec<u64> = self.parts.iter().map(own_number).collect();
+        let words: Vec<String> =
+            self.parts.iter().zip(&numbers).map(|(part, &it)| part.word(it)).collect();
+        let varying = self.parts.iter().zip(&words).filter(|(part, _)| part.ways() > 1);
+        let name = varying.map(|(_, word)| word.as_str()).collect::<Vec<_>>().join(" ");
+        for ((part, number), word) in self.parts.iter_mut().zip(numbers).zip(&words) {
             let mut add = || {
-                let (patterns, mut warnings) = part.patterns(number / later_ways)?;
+                let (patterns, mut warnings) = part.patterns(number)?;
                 for pattern in &patterns {
                     warnings.extend(merge.add(pattern, None)?);
                 }
                 Ok::<_, Error>(warnings)
             };
-            let own = add().map_err(|error| Failure::new(&word, error))?;
+            let own = add()
+                .map_err(|error| Failure::new(if self.total > 1 { &name } else { word }, error))?;
             let kind = |warning: &Warning| warning.to_string().replace(char::is_numeric, "");
             let new = own.into_iter().filter(|it| self.total == 1 || self.given.insert(kind(it)));
             warnings.extend(new.map(|warning| Warning::new(format!("{word}: {warning}"))));
             origins.extend(part.items.iter().flat_map(|item| item.origins.clone()));
-            words.push(shell_word(&word));
         }
         let mut pattern = merge.finish().map_err(|error| Failure::new(LABEL, error))?;
         let has_steps = |part: &Part| {
@@ -251,14 +265,17 @@ impl Sweep {
                 .is_some_and(|it| it != Placement { corner: it.corner, ..Placement::default() })
         };
         if self.total > 1 || self.parts.iter().any(has_steps) {
-            pattern.metadata.comments.insert(0, words.join(" "));
+            pattern
+                .metadata
+                .comments
+                .insert(0, words.iter().map(|it| shell_word(it)).collect::<Vec<_>>().join(" "));
         }
         let item = Item { warnings, ..Item::new(LABEL.into(), None, pattern) };
         Ok(match self.total {
             1 => Item { stem: Some("Merged".into()), origins, ..item },
             _ => Item {
                 index: Some(number + 1),
-                stem: Some(format!("Merged {}", number + 1)),
+                stem: Some(name),
                 numbered_stem: Some(format!("merged-{}", padded(number + 1, self.total))),
                 ..item
             },

@@ -95,7 +95,7 @@ impl<'a> Passage<'a> {
         passage.find_outputs()?;
         if passage.inputs.is_empty() {
             return Err(Error::Invalid(
-                "no signal comes in: it has no Herschel, and no spaceship that touches anything"
+                "no signal comes in: it has no Herschel, and no spaceship that touches anything. A circuit of the catalogue has its signal under a name such as 'snark with input'"
                     .into(),
             ));
         }

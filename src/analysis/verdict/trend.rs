@@ -43,9 +43,14 @@ pub(super) fn growth_of(populations: &[(u64, u128)], crossing: Option<u64>) -> O
     let is_rising = gains.iter().all(|&gain| gain > 0.0) && change > 8.0 * noise(lately);
     let tolerance = LINEAR_TOLERANCE[width as usize - 1];
     let is_settled_power = (powers[0] - powers[1]).abs() < 0.035 && powers[0] > 1.1;
+    let is_square_since = |window: usize| {
+        (1.8..2.4).contains(&((means[0] / means[window]).log2() / width / window as f64))
+    };
     let is_subtle_seen = doublings >= FOR_SUBTLE;
     Some(match powers {
         [1.85..2.35, 1.75..2.35, _] if is_rising => Growth::Quadratic,
+        // An explosion is too rough for the gains, above all under B0, but has few cells that stand by.
+        _ if is_rising && is_square_since(2) && is_square_since(4) => Growth::Quadratic,
         _ if is_rising
             && all_within(1.0 - tolerance, 1.0 + tolerance)
             && doublings >= FOR_LINEAR =>

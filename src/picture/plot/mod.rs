@@ -43,7 +43,7 @@ pub struct PlotOptions {
     pub theme: Theme,
     /// Whether the axis of generations is logarithmic. Generation 0 is then left out.
     pub log_generation: bool,
-    /// Whether the axis of populations is logarithmic. A population of 0 is then drawn at its foot.
+    /// Whether the axis of populations is logarithmic. The curve then ends where the pattern dies.
     pub log_population: bool,
 }
 
@@ -91,6 +91,7 @@ fn marks(title: &str, mut populations: &[(u64, u128)], options: PlotOptions) -> 
         populations = &populations[1..];
     }
     let colours = options.theme.colours();
+    let is_drawn = |point: &&(u64, u128)| point.1 > 0 || !options.log_population;
     let line = |points, width, colour| Mark::Line { points, width, colour };
     let text = |text: &str, centre, is_upright| Mark::Text {
         text: text.to_owned(),
@@ -130,7 +131,8 @@ fn marks(title: &str, mut populations: &[(u64, u128)], options: PlotOptions) -> 
         marks.push(text(label, (x.clamp(half, WIDTH as f64 - half), bottom + 0.9 * SPACE), false));
     }
     marks.push(line(vec![(left, top), (left, bottom), (right, bottom)], 1.0, colours.text));
-    let mut curve: Vec<Point> = populations.iter().map(|&(t, n)| (x(t.into()), y(n))).collect();
+    let mut curve: Vec<Point> =
+        populations.iter().filter(is_drawn).map(|&(t, n)| (x(t.into()), y(n))).collect();
     if let [only] = curve[..] {
         curve.push((only.0 + TICK, only.1));
     }

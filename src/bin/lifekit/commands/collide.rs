@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use lifekit::collide::{Outcome, Outcomes};
+use lifekit::collide::{CollideOptions, Outcome, Outcomes};
 use lifekit::{Format, WriteOptions, Writer};
 
 use super::conversion::{self, ConversionArgs, Reshaping};
@@ -29,18 +29,25 @@ const WIDEST_OUTCOME: usize = 44;
 #[derive(clap::Args)]
 #[command(help_template = EXAMPLES_FIRST, after_help = EXAMPLES)]
 #[command(override_usage = "lifekit collide [OPTIONS] A B [C]... [-o OUTPUT]")]
-#[command(mut_arg("paths", |arg| arg.num_args(2..).help(
+#[command(mut_arg("paths", |arg| arg.help(
     "Still lifes, oscillators or spaceships. The first two start the reaction, and the others join it"
 )))]
 pub struct Args {
-    /// A third or later pattern first touches the reaction within N generations of its start
-    #[arg(long, value_name = "N", default_value = "16", value_parser = quantity::count)]
+    /// A third or later pattern must join within N generations after the first two have met
+    #[arg(long, value_name = "N", default_value = "16", value_parser = within)]
     within: u64,
     /// Print the whole table of outcomes, also to a pipe
     #[arg(long, conflicts_with_all = ["output", "to", "one_line"])]
     outcomes: bool,
     #[command(flatten)]
     conversion: ConversionArgs,
+}
+
+fn within(text: &str) -> Result<u64, String> {
+    quantity::count(text).and_then(|count| match count {
+        ..=CollideOptions::LONGEST_WAIT => Ok(count),
+        _ => Err(format!("expected at most {}", CollideOptions::LONGEST_WAIT)),
+    })
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

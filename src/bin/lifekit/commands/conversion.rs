@@ -214,6 +214,7 @@ pub fn run(
         options.sieve =
             selection.sieve().or((names_outcomes && !needs_identity).then(Sieve::census_only));
     }
+    let seen = (collides && args.selection.unique).then(|| (Outcomes::default(), &names));
     let names = names_outcomes.then_some(&names);
     let mut conversion = Conversion {
         args,
@@ -221,6 +222,7 @@ pub fn run(
         selection,
         names,
         outcomes,
+        seen,
         has_kept: false,
         has_failed: false,
     };
@@ -252,6 +254,8 @@ struct Conversion<'a> {
     /// These are there if each pattern goes by what it becomes: in a picture, or among the `outcomes`.
     names: Option<&'a Names<'a>>,
     outcomes: Option<&'a mut Outcomes>,
+    /// The outcomes so far, if only one collision of each is kept.
+    seen: Option<(Outcomes, &'a Names<'a>)>,
     has_kept: bool,
     has_failed: bool,
 }
@@ -289,6 +293,13 @@ impl Conversion<'_> {
         item.warn(message::warning);
         let is_kept = item.is_kept_by(&mut self.selection, identity.as_deref());
         if !is_kept.map_err(|error| Unwritten::Skipped(item.failure(error)))? {
+            return Ok(());
+        }
+        // Collisions never have the same cells, so those that become no cycle go by their outcome.
+        if let Some(((seen, names), identity)) = self.seen.as_mut().zip(identity.as_deref())
+            && identity.object.is_none()
+            && !seen.add(&item.pattern, identity, names)
+        {
             return Ok(());
         }
         self.has_kept = true;

@@ -269,6 +269,15 @@ impl Inspection<'_> {
     fn add(&mut self, item: &Item, identity: Option<&Identity>) -> anyhow::Result<()> {
         self.is_batch |= item.index.is_some() && self.args.reading.pattern.is_none();
         item.warn(message::warning);
+        if let Some((stated, identity)) = self.args.try_period.zip(identity)
+            && self.args.style() == Style::Text
+            && identity.own_period().is_none_or(|period| stated.get() % period != 0)
+        {
+            message::note(format!(
+                "{}: it was not seen to come back after {stated} generations",
+                item.label()
+            ));
+        }
         let false_claims = identity.and_then(|identity| self.verify(item, identity));
         match item.is_kept_by(&mut self.selection, identity) {
             Ok(true) => {}

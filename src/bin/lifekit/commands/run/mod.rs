@@ -34,7 +34,7 @@ Examples:
   lifekit run gliders.rle -g -100               rewound
   lifekit run soup:256x256 -g 1000 --every 10   the population as CSV
   lifekit run acorn -g 5206 --plot acorn.svg    and as a chart
-  lifekit run gosper -g 2^30 --plot g.png --log  with logarithmic axes
+  lifekit run gosper -g 2^30 --plot g.png --log --json
   lifekit run diehard -g 130 -o diehard.gif     a film
   lifekit run gosper -g 90 --every 30 -o frames/ --to png";
 
