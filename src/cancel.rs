@@ -26,6 +26,13 @@ impl Cancel {
         Cancel(Some(Arc::new(is_asked)))
     }
 
+    /// Cancels when this one does, and also once `is_asked` gives `true`.
+    #[must_use]
+    pub fn or(&self, is_asked: impl Fn() -> bool + Send + Sync + 'static) -> Cancel {
+        let first = self.clone();
+        Cancel::when(move || is_asked() || first.check().is_err())
+    }
+
     /// As [`Cancel::check`], for a reader or a writer.
     pub(crate) fn check_io(&self) -> io::Result<()> {
         self.check().map_err(io::Error::other)

@@ -35,6 +35,7 @@ mod picture;
 mod pipeline;
 pub mod report;
 mod rule;
+pub mod solve;
 mod soup;
 pub mod source;
 pub mod store;

@@ -13,7 +13,6 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::cancel::Cancel;
 use crate::engine::EngineOptions;
 
 /// The weights of the tasks that have been read and not yet consumed add up to about this at most.
@@ -77,12 +76,12 @@ pub(crate) fn in_order<T: Send, J: Send, A: Send, I: Iterator<Item = Task<T, J>>
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let workers = options.threads.map_or(cores, usize::from).min(cores);
     let has_stopped = Arc::new(AtomicBool::new(false));
-    let (outer, stop) = (options.cancel.clone(), Arc::clone(&has_stopped));
+    let stop = Arc::clone(&has_stopped);
     let share = EngineOptions {
         engine: options.engine,
         threads: Some(NonZeroUsize::MIN),
         max_memory: Some(options.memory_limit() / workers as u64),
-        cancel: Cancel::when(move || stop.load(Ordering::Relaxed) || outer.check().is_err()),
+        cancel: options.cancel.or(move || stop.load(Ordering::Relaxed)),
     };
     let is_serial = options.threads == Some(NonZeroUsize::MIN);
     let (requests, queue) = mpsc::sync_channel(QUEUED * workers);

@@ -24,6 +24,7 @@ mod reading;
 mod rule_files;
 mod search;
 mod sets;
+mod solving;
 mod stored;
 mod support;
 mod terminal;

@@ -100,7 +100,7 @@ pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
             Some((text, _)) => header.take(line, text)?,
             None if content.is_empty() => y += i64::from(in_block),
             None => {
-                plaintext::take_row(&mut rows, line, content, x, y)?;
+                plaintext::take_row(&mut rows, line, content, (x, y), false)?;
                 (y, in_block) = (y + 1, true);
             }
         }

@@ -33,6 +33,7 @@ mod zip;
 pub use archive::Archive;
 pub(crate) use encode::Encoder;
 pub use kind::Format;
+pub(crate) use options::UNKNOWN;
 pub use options::{Limits, ReadOptions, WriteOptions};
 pub use reader::Reader;
 pub use record::Record;

@@ -32,6 +32,9 @@ impl Default for Limits {
     }
 }
 
+/// The state of a template's `?`.
+pub(crate) const UNKNOWN: u8 = u8::MAX;
+
 /// How to read.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -53,6 +56,8 @@ pub struct ReadOptions {
     pub engine: EngineOptions,
     /// Gains every file that is opened with these options.
     pub opened: OpenedFiles,
+    /// Whether `?` is a cell of the state [`UNKNOWN`] in RLE and plaintext, and not an error.
+    pub(crate) is_template: bool,
     /// The archive that the input came out of.
     pub(crate) archive: Option<Zip>,
 }

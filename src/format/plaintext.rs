@@ -13,7 +13,7 @@ use nom::bytes::complete::is_a;
 use nom::{IResult, Parser};
 
 use super::notes::{self, Notes, SECOND_PATTERN};
-use super::options::{ReadOptions, WriteOptions};
+use super::options::{ReadOptions, UNKNOWN, WriteOptions};
 use super::record::Record;
 use super::text::{Line, Lines, is_blank};
 use crate::error::{Error, Result};
@@ -27,26 +27,27 @@ const POSITION: &str = "Pos=";
 const GENERATION: &str = "Gen=";
 
 pub(super) fn is_row(line: &str) -> bool {
-    line.bytes().all(|byte| b".Oo* \t".contains(&byte))
+    line.bytes().all(|byte| b".Oo*? \t".contains(&byte))
 }
 
 /// Whether a line is meant as a row, even if it has a fault. A title is not.
 pub(super) fn resembles_row(line: &str) -> bool {
-    let cells = line.bytes().filter(|byte| b".O*".contains(byte)).count();
+    let cells = line.bytes().filter(|byte| b".O*?".contains(byte)).count();
     is_row(line) || cells * 2 >= line.len() && !line.contains(['$', '!'])
 }
 
 /// Whether a line above the rows has a word or a number in it, and does not start as a row does.
 pub(super) fn is_title(line: &str) -> bool {
-    let is_text = |byte: &u8| !b".OoXx*# ".contains(byte);
+    let is_text = |byte: &u8| !b".OoXx*#? ".contains(byte);
     !resembles_row(line)
         && !line.starts_with(['.', '*'])
         && line.as_bytes().windows(2).any(|pair| pair.iter().all(is_text))
 }
 
-/// A run of one kind of cell, and whether they are alive.
-fn run(input: &str) -> IResult<&str, (bool, &str)> {
-    alt((is_a(LIVE).map(|run| (true, run)), is_a(". ").map(|run| (false, run)))).parse(input)
+/// A run of one kind of cell, and their state.
+fn run(input: &str) -> IResult<&str, (u8, &str)> {
+    let of = |symbols, state| is_a(symbols).map(move |run| (state, run));
+    alt((of(LIVE, 1), of(". ", 0), of("?", UNKNOWN))).parse(input)
 }
 
 /// Adds the row `cells`, a part of `line`, from `(x, y)` on. Gives its length.
@@ -54,16 +55,18 @@ pub(super) fn take_row(
     rows: &mut RowsBuilder,
     line: Line,
     cells: &str,
-    x: i64,
-    y: i64,
+    (x, y): (i64, i64),
+    is_template: bool,
 ) -> Result<u64> {
     coordinate(i128::from(x) + cells.len() as i128 - 1)?;
     let mut rest = cells;
     while !rest.is_empty() {
-        let (after, (alive, run)) =
+        let (after, (state, run)) =
             run(rest).map_err(|_| line.unexpected(rest, "`.`, `O` or `*`"))?;
-        if alive {
-            rows.push_run(x + (cells.len() - rest.len()) as i64, y, run.len() as u64, 1)?;
+        if state == UNKNOWN && !is_template {
+            return Err(line.open_cell(rest));
+        } else if state != 0 {
+            rows.push_run(x + (cells.len() - rest.len()) as i64, y, run.len() as u64, state)?;
         }
         rest = after;
     }
@@ -72,7 +75,7 @@ pub(super) fn take_row(
 
 pub(super) fn read(lines: &mut Lines, options: &ReadOptions) -> Result<Record> {
     let (mut notes, mut warnings) = (Notes::default(), Vec::new());
-    let mut picture = Picture::new(options.limits.max_cells);
+    let mut picture = Picture::new(options);
     let (mut title, mut any_comment) = (None, false);
     let (mut position, mut generation) = (None, 0);
     while let Some(line) = lines.next()? {
@@ -133,18 +136,21 @@ struct Picture {
     /// The rows with their indentation kept, for as long as no dot has been seen.
     indented: Option<RowsBuilder>,
     least_indent: usize,
+    is_template: bool,
     y: i64,
     width: u64,
     height: u64,
 }
 
 impl Picture {
-    fn new(max_cells: u64) -> Picture {
+    fn new(options: &ReadOptions) -> Picture {
+        let max_cells = options.limits.max_cells;
         let indented = Some(RowsBuilder::new(max_cells));
         Picture {
             rows: RowsBuilder::new(max_cells),
             indented,
             least_indent: usize::MAX,
+            is_template: options.is_template,
             y: 0,
             width: 0,
             height: 0,
@@ -159,11 +165,12 @@ impl Picture {
         if let Some(rows) = &mut self.indented {
             let indent = line.text.len() - line.text.trim_start_matches(is_blank).len();
             self.least_indent = self.least_indent.min(indent);
-            take_row(rows, line, cells, indent as i64, self.y)?;
+            take_row(rows, line, cells, (indent as i64, self.y), self.is_template)?;
         } else if let Some(blank) = cells.find(' ') {
             return Err(line.unexpected(&cells[blank..], "`.`, `O` or `*`"));
         }
-        self.width = self.width.max(take_row(&mut self.rows, line, cells, 0, self.y)?);
+        self.width =
+            self.width.max(take_row(&mut self.rows, line, cells, (0, self.y), self.is_template)?);
         self.y += 1;
         self.height = self.y as u64;
         Ok(())

@@ -76,6 +76,15 @@ impl Orientation {
         Orientation::ALL.into_iter().find(does_both).unwrap_or_default()
     }
 
+    /// The one that undoes it.
+    pub(crate) fn inverse(self) -> Orientation {
+        match self {
+            Orientation::Rotate90 => Orientation::Rotate270,
+            Orientation::Rotate270 => Orientation::Rotate90,
+            other => other,
+        }
+    }
+
     /// The same as a clockwise rotation in degrees, and then a flip of `x` or `y`.
     pub(crate) fn rotation_and_flip(self) -> (Option<u16>, Option<char>) {
         match self {

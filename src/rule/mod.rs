@@ -309,13 +309,21 @@ impl Rule {
         self.0.definition.as_ref().ok()?.bits()
     }
 
+    /// The table of a rule of two states on nine cells, whether a string or a file defines it.
+    pub(crate) fn two_state_table(&self) -> Option<Table> {
+        let nine = |cells: u16| std::array::from_fn(|index| (cells >> (8 - index) & 1) as u8);
+        match self.automaton().filter(|_| self.states() == Some(2))? {
+            Automaton::Bits(bits) => Some(bits.table),
+            Automaton::Lookup(lookup) => {
+                Some(Table::from_fn(|cells| lookup.next_state(nine(cells)) == 1))
+            }
+            Automaton::Range(_) => None,
+        }
+    }
+
     /// What a rule file of two states does, as a MAP rule. Its name alone does not say.
     pub(crate) fn file_as_map(&self) -> Option<String> {
-        let (Some(Automaton::Lookup(lookup)), Some(2)) = (self.automaton(), self.states()) else {
-            return None;
-        };
-        let nine = |cells: u16| std::array::from_fn(|index| (cells >> (8 - index) & 1) as u8);
-        Some(notation::map::spell(&Table::from_fn(|cells| lookup.next_state(nine(cells)) == 1)))
+        self.two_state_table().filter(|_| self.bits().is_none()).map(|it| notation::map::spell(&it))
     }
 
     /// What its states mean, if lifekit runs the rule.

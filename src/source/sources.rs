@@ -17,6 +17,7 @@ use crate::format::{Format, ReadOptions, Reader};
 use crate::opened::OpenedFiles;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::solve::Template;
 use crate::soup::SoupSymmetry;
 
 /// How to open sources.
@@ -106,6 +107,24 @@ impl Sources {
         first.index =
             if self.options.pick.is_some() { first.index } else { has_others.then_some(1) };
         Ok(first)
+    }
+
+    /// The one pattern of a source in RLE or plaintext, where `?` is a cell that is left open. The
+    /// item has only its other cells.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Sources::one`].
+    pub fn template(&self, source: impl AsRef<OsStr>) -> Result<(Item, Template), Failure> {
+        let mut options = self.options.clone();
+        // Another rule would fold the open cells into its own states, so it comes last.
+        (options.read.is_template, options.read.rule) = (true, None);
+        let mut item = Sources { options, ..Sources::default() }.one(source)?;
+        let template = Template::of(item.pattern.clone()).map_err(|error| item.failure(error))?;
+        item.pattern = template.known;
+        let item = item.under(self.rule())?;
+        let known = item.pattern.clone();
+        Ok((item, Template { known, ..template }))
     }
 
     /// The patterns that have names: those of the libraries, then the catalogue's.

@@ -67,6 +67,11 @@ impl Destination {
         matches!(self.place, Place::Folder(_))
     }
 
+    /// Whether it can take more than one pattern.
+    pub fn takes_many(&self) -> bool {
+        self.is_folder() || self.target.holds_many() || self.target.makes_sheets()
+    }
+
     /// Tries whether the output could be written, so that no long work is done in vain.
     ///
     /// # Errors

@@ -74,6 +74,9 @@ impl Symbols {
             for cell in symbols.cells(row) {
                 let symbol =
                     cell.map_err(|field| row.error(field, "expected one symbol for a cell"))?;
+                if let Some(at) = (symbol == '?').then(|| row.text.find('?')).flatten() {
+                    return Err(row.open_cell(&row.text[at..]));
+                }
                 match (counts.iter().position(|known| known.0 == symbol), &counts[..]) {
                     (Some(known), _) => counts[known].1 += 1,
                     (None, [(one, _), (other, _)]) => {

@@ -7,8 +7,8 @@ use nom::{IResult, Parser};
 
 use super::fast_path::Pending;
 use crate::error::{Error, Result, Warning};
-use crate::format::ReadOptions;
 use crate::format::text::{Line, is_blank};
+use crate::format::{ReadOptions, UNKNOWN};
 use crate::geometry::REACH;
 use crate::pattern::Pattern;
 use crate::pattern::rows::RowsBuilder;
@@ -30,7 +30,7 @@ pub(in crate::format) fn resembles_cells(line: &str) -> bool {
         return false;
     }
     let count = |set: &[u8]| cells.iter().filter(|byte| set.contains(byte)).count();
-    let (two_state, digits) = (count(b"bBoO"), count(b"0123456789"));
+    let (two_state, digits) = (count(b"bBoO?"), count(b"0123456789"));
     let many_state = count(b".ACDEFGHIJKLMNPQRSTUVWXpqrstuvwxyz");
     let (row_ends, ends) = (count(b"$"), count(b"!"));
     let blanks = count(b" \t");
@@ -83,6 +83,7 @@ pub(super) struct Body {
     plain: Pending,
     rule: Rule,
     states: u16,
+    is_template: bool,
     position: Option<(i64, i64)>,
     x: i64,
     y: i64,
@@ -110,6 +111,7 @@ impl Body {
             rows: RowsBuilder::new(options.limits.max_cells),
             plain: Pending::new(),
             states,
+            is_template: options.is_template,
             rule,
             position,
             x,
@@ -207,6 +209,8 @@ impl Body {
                 return Ok(());
             }
             b'!' => return Ok(()),
+            b'?' if self.is_template => return self.push_run(line, spot, UNKNOWN),
+            b'?' => return Err(line.open_cell(spot)),
             _ if self.states == 2 => {
                 return Err(line.unexpected(spot, "a count, `b`, `o`, `$` or `!`"));
             }
@@ -240,10 +244,14 @@ impl Body {
             }
             self.excess.get_or_insert(error);
         }
+        self.push_run(line, spot, state as u8)
+    }
+
+    fn push_run(&mut self, line: Line, spot: &[u8], state: u8) -> Result<()> {
         let (x, count) = (self.x, self.pending_count(line));
         self.x = advanced(x, count, line, spot)?;
         if state != 0 {
-            self.rows.push_run(x, self.y, count, state as u8)?;
+            self.rows.push_run(x, self.y, count, state)?;
         }
         Ok(())
     }

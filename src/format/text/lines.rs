@@ -65,6 +65,14 @@ impl<'a> Line<'a> {
         let found = first.map_or("the end of the line".into(), |first| format!("{first:?}"));
         self.error(spot, format!("expected {expected}, found {found}"))
     }
+
+    /// The error for a `?` among the cells of what is not read as a template.
+    pub(in crate::format) fn open_cell(self, spot: impl AsRef<[u8]>) -> Error {
+        self.error(
+            spot,
+            "`?` is an unknown cell, which only a template for `lifekit solve` can have",
+        )
+    }
 }
 
 /// White space, and what old systems pad files with.

@@ -95,7 +95,13 @@ impl Draft {
             _ if content.is_empty() && !self.is_picture => Ok(()),
             _ => {
                 // Blanks before a row are dead cells, as any character but `*` is in Xlife.
-                plaintext::take_row(&mut self.rows, line, line.text.trim_end(), left, top)?;
+                plaintext::take_row(
+                    &mut self.rows,
+                    line,
+                    line.text.trim_end(),
+                    (left, top),
+                    false,
+                )?;
                 (self.origin.1, self.is_picture) = (top + 1, true);
                 Ok(())
             }

@@ -11,6 +11,15 @@ pub fn point(text: &str) -> Result<(i64, i64), &'static str> {
     }
 }
 
+/// Parses `WIDTHxHEIGHT`, or the side of a square.
+pub fn size(text: &str) -> Result<(u64, u64), &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+    match (width.trim().parse(), height.trim().parse()) {
+        (Ok(width @ 1..), Ok(height @ 1..)) => Ok((width, height)),
+        _ => Err("expected a width and a height of at least 1, such as 16x5"),
+    }
+}
+
 /// Parses `X,Y,WIDTH,HEIGHT`.
 pub fn rect(text: &str) -> Result<Rect, &'static str> {
     let parsed = || {

@@ -11,7 +11,7 @@ use lifekit::collide::Outcomes;
 use lifekit::report::{RecordKind, Selection};
 use lifekit::source::{Item, Items, is_placed};
 use lifekit::store::{Destination, Target, Time, Unwritten, is_folder};
-use lifekit::{Catalog, Failure, Film, Format, Identity, Names, Pattern, Sieve};
+use lifekit::{Catalog, Failure, Film, FilmOptions, Format, Identity, Names, Pattern, Sieve};
 
 use super::supply::Supply;
 use crate::args::{IdentifyArgs, OutputArgs, SelectionArgs, SourceArgs, TransformArgs};
@@ -328,11 +328,7 @@ impl Conversion<'_> {
         };
         if self.destination.target() == Target::GIF {
             let look = writing.picture.film_options(reading.limits(), options.engine);
-            let film = Film::of(&item.pattern, &identity, &look, progress::of_frames());
-            let film = film.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
-            return self
-                .destination
-                .write_with(&item, Time::Film(&film, &mut progress::of_frames()));
+            return write_film(&mut self.destination, &item, &identity, &look);
         }
         if self.args.annotate {
             annotate(&mut item, &identity);
@@ -341,6 +337,18 @@ impl Conversion<'_> {
         }
         self.destination.write(&item)
     }
+}
+
+/// Writes a GIF that suits what the pattern is, with progress bars.
+pub fn write_film(
+    destination: &mut Destination,
+    item: &Item,
+    identity: &Identity,
+    look: &FilmOptions,
+) -> Result<(), Unwritten> {
+    let film = Film::of(&item.pattern, identity, look, progress::of_frames());
+    let film = film.map_err(|error| Unwritten::Skipped(item.failure(error)))?;
+    destination.write_with(item, Time::Film(&film, &mut progress::of_frames()))
 }
 
 fn annotate(item: &mut Item, identity: &Identity) {

@@ -10,6 +10,7 @@ mod inspect;
 mod list;
 mod run;
 mod search;
+mod solve;
 mod split;
 mod supply;
 mod view;
@@ -36,6 +37,7 @@ Examples:
   lifekit view gosper
   lifekit diff a.rle b.rle
   lifekit collide glider block
+  lifekit solve --box 16x5 --period 3 --move 0,1
   lifekit search --time 1m";
 
 /// Convert, identify, run and view Game of Life patterns
@@ -66,6 +68,8 @@ enum Command {
     Find(find::Args),
     /// List every way in which spaceships can hit each other or other objects
     Collide(collide::Args),
+    /// Find a parent, still life, oscillator or spaceship to order, or prove that there is none
+    Solve(solve::Args),
     /// Count what random soups leave, and look for rare objects
     Search(search::Args),
     /// List the patterns that are known by name
@@ -100,6 +104,7 @@ pub fn run() -> ExitCode {
         Command::Split(args) => split::run(args),
         Command::Find(args) => return find::run(args),
         Command::Collide(args) => collide::run(args),
+        Command::Solve(args) => return solve::run(args),
         Command::Search(args) => search::run(args),
         Command::List(args) => list::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),

@@ -56,6 +56,11 @@ pub fn status() -> Option<ExitCode> {
     (signal != 0 && !IS_TAKEN.load(Ordering::Relaxed)).then(|| ExitCode::from(128 + signal as u8))
 }
 
+/// Whether a signal has come, even one that is [held off](hold_off).
+pub fn has_come() -> bool {
+    SIGNAL.load(Ordering::Relaxed) != 0
+}
+
 /// As [`status`]. From now on work goes on whatever signal comes, so that results can be saved.
 pub fn take() -> Option<ExitCode> {
     status().inspect(|_| IS_TAKEN.store(true, Ordering::Relaxed))

@@ -28,6 +28,7 @@ pub struct Progress {
     wanted: bool,
     next_update: Cell<Duration>,
     bar: OnceLock<ProgressBar>,
+    below: OnceLock<ProgressBar>,
 }
 
 impl Progress {
@@ -37,12 +38,18 @@ impl Progress {
             wanted: io::stderr().is_terminal(),
             next_update: Cell::default(),
             bar: OnceLock::new(),
+            below: OnceLock::new(),
         }
+    }
+
+    /// Whether [`Progress::show`] would show anything now. A caller may come a million times a second.
+    pub fn is_due(&self) -> bool {
+        self.wanted && self.start.elapsed() >= self.next_update.get().max(DELAY)
     }
 
     /// Shows the share that is done, if it is known, and a text made from the time so far.
     pub fn show(&self, share: Option<f64>, text: impl FnOnce(Duration) -> String) {
-        if !self.wanted || self.start.elapsed() < DELAY {
+        if !self.is_due() {
             return;
         }
         let bar = self.bar.get_or_init(|| {
@@ -55,15 +62,25 @@ impl Progress {
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             BARS.add(ProgressBar::new(STEPS).with_style(style))
         });
-        // A caller may come a million times a second.
         let elapsed = self.start.elapsed();
-        if elapsed < self.next_update.get() {
-            return;
-        }
         self.next_update.set(elapsed + UPDATE);
         bar.set_message(text(elapsed));
         bar.set_position((share.unwrap_or(0.0) * STEPS as f64) as u64);
         bar.tick();
+    }
+
+    /// Shows some lines under the bar, if that is there.
+    pub fn show_below(&self, lines: &[String]) {
+        if self.bar.get().is_some() {
+            let below = self.below.get_or_init(|| {
+                let style = ProgressStyle::with_template("{msg}");
+                BARS.add(
+                    ProgressBar::new(1)
+                        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+                )
+            });
+            below.set_message(lines.join("\n"));
+        }
     }
 }
 
@@ -88,7 +105,7 @@ pub fn of_search(label: &str) -> impl FnMut(u64) -> ControlFlow<()> {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some(bar) = self.bar.get() {
+        for bar in self.below.get().into_iter().chain(self.bar.get()) {
             bar.finish_and_clear();
             BARS.remove(bar);
         }

@@ -20,6 +20,7 @@ mod jobs;
 mod lookups;
 mod screen;
 mod session;
+mod solving;
 mod stamp;
 mod state;
 mod stream;

@@ -11,6 +11,7 @@ use lifekit::{
 use super::camera::{Point, middle};
 use super::edit_limit::check_size;
 use super::entry::Entry;
+use super::solving::Wish;
 
 /// Cells that move with the cursor, which is their (0, 0).
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,8 @@ pub enum StampJob {
     Take(Box<Entry>),
     /// The cells of a selection.
     Lift(CellSet, Rect),
+    /// What the solver makes of the pattern in a selection.
+    Solve(Wish, Box<Pattern>, Rect),
     Turn(Stamp, Orientation),
     Advance(Stamp),
     Back(Stamp),
@@ -52,11 +55,10 @@ impl StampJob {
                 centred(Entry { warning, ..record.pattern.into() }, rule)?
             }
             StampJob::Take(entry) => centred(*entry, rule)?,
-            StampJob::Lift(cells, area) => {
-                check_size(cells.population())?;
-                let (x, y) = middle(area);
-                let cells = cells.translated(-x, -y)?;
-                (Stamp { cells, lifted_from: Some(area), ..Stamp::default() }, None)
+            StampJob::Lift(cells, area) => (lifted(&cells, area)?, None),
+            StampJob::Solve(wish, selected, area) => {
+                let (cells, remark) = wish.grant(*selected, area, engine)?;
+                (lifted(&cells, area)?, Some(remark))
             }
             StampJob::Turn(mut stamp, orientation) => {
                 for phase in stamp.earlier.iter_mut().chain([&mut stamp.cells]) {
@@ -110,6 +112,13 @@ impl Stamp {
         }
         Ok(Stamp { cells: pattern.cells, age: self.age - 1, ..self })
     }
+}
+
+/// Cells that take the place of those in an area.
+fn lifted(cells: &CellSet, area: Rect) -> Result<Stamp> {
+    check_size(cells.population())?;
+    let (x, y) = middle(area);
+    Ok(Stamp { cells: cells.translated(-x, -y)?, lifted_from: Some(area), ..Stamp::default() })
 }
 
 fn centred(

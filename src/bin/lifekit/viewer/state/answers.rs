@@ -180,6 +180,9 @@ impl Viewer {
             (Purpose::Move, Some(area)) => {
                 return self.make_stamp(StampJob::Lift(pattern.cells, area));
             }
+            (Purpose::Solve(wish), Some(area)) => {
+                return self.make_stamp(StampJob::Solve(wish, pattern.into(), area));
+            }
             (Purpose::Spell, _) => return self.link.start_and_wait(Job::Spell(pattern.into())),
             (Purpose::Cut, _) => self.erase_selection(),
             (Purpose::Copy, _) => self.take_tool(Tool::Pencil),

@@ -8,6 +8,7 @@ use super::keys::Key;
 use super::{Mode, Viewer};
 use crate::process::words::grouped;
 use crate::viewer::camera::{Point, nearest_coordinate};
+use crate::viewer::solving::Wish;
 use crate::viewer::stamp::{Stamp, StampJob};
 use crate::viewer::world::{Change, Command, Edit, Purpose};
 
@@ -96,13 +97,17 @@ impl Viewer {
             }
             (Tool::Selection { .. }, Key::Char('i')) => self.identify_selection(),
             (Tool::Selection { .. }, Key::Char('@')) => self.lift(Purpose::Spell),
+            (Tool::Selection { .. }, Key::Char('S')) => self.lift(Purpose::Solve(Wish::StillLife)),
+            (Tool::Selection { .. }, Key::Char('B')) => self.lift(Purpose::Solve(Wish::Parent)),
             (Tool::Selection { .. }, Key::Char(step @ ('n' | 'b'))) => {
                 // The key comes again once the selection has become a stamp.
                 self.lift(Purpose::Move);
                 self.receive(Event::Key(KeyCode::Char(step).into()));
             }
             (Tool::Selection { .. }, Key::Char(' ')) => {}
-            (Tool::Pencil, Key::Char('@')) => self.notify("select something first, with v or V"),
+            (Tool::Pencil, Key::Char('@' | 'S' | 'B')) => {
+                self.notify("select something first, with v or V")
+            }
             (_, Key::Char('w')) => self.toggle_foresight(),
             (_, Key::Char('M')) => self.toggle_mark(),
             (Tool::Pencil, Key::Char('/')) => {

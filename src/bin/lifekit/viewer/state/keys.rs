@@ -146,6 +146,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 8] = [
             ("r", "fill at random"),
             ("/", "find the next like it"),
             ("i", "say what it is"),
+            ("S B", "make still; find a parent"),
         ],
     ),
     (

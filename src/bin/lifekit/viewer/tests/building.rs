@@ -47,3 +47,23 @@ fn a_selection_steps_back_past_its_start_and_is_copied_as_a_placement() {
     assert_eq!(last_copy(aiming().press("@")), "Glider@-6,-8");
     assert_eq!(last_copy(editing("5o$o!").press("V@")), "'5o$o!@0,0'");
 }
+
+#[test]
+fn a_selection_is_completed_to_a_still_life_in_place() {
+    let mut view = editing("2o$obo$2bo!");
+    assert!(view.press("VS").screen().contains("a still life of 7 cells"));
+    view.press("\rV@");
+    assert_eq!(last_copy(&view), "'Eater 1@0,0'");
+    // Here a cell must be added inside the selection.
+    assert!(editing("obo$bo!").press("VS").screen().contains("a still life of"));
+    assert!(editing("3o$3o!").press("VS").screen().contains("no still life within 8"));
+}
+
+#[test]
+fn a_selection_is_replaced_by_a_parent() {
+    let mut view = editing("block");
+    let before = view.snapshot().bounds;
+    assert_eq!(view.press("VB\r").snapshot().population, 3);
+    assert_eq!(view.press("n").snapshot().bounds, before);
+    assert_eq!(view.snapshot().population, 4);
+}

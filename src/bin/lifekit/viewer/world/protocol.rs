@@ -7,6 +7,7 @@ use lifekit::{CellSet, Colouring, Pattern, Rect, Rule};
 
 use crate::viewer::camera::{Camera, Photo, Point, Size};
 use crate::viewer::lookups::Word;
+use crate::viewer::solving::Wish;
 
 /// What to put on the board.
 #[derive(Clone, Debug)]
@@ -100,6 +101,7 @@ pub enum Purpose {
     Move,
     /// To copy it as a source with its placement.
     Spell,
+    Solve(Wish),
 }
 
 #[derive(Debug)]
