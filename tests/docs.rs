@@ -71,7 +71,7 @@ fn follow(name: &str) -> Sandbox {
 #[test]
 fn the_examples_run_and_print_what_is_shown() {
     follow("README.md");
-    for name in ["formats", "analysis", "parts", "transforms", "building"] {
+    for name in ["formats", "analysis", "parts", "transforms", "building", "solving"] {
         follow(&format!("docs/{name}.md"));
     }
 }

@@ -58,16 +58,20 @@ impl Formula {
         }
     }
 
-    /// Requires the two variables of some pair to differ.
-    pub fn any_differs(&mut self, pairs: impl IntoIterator<Item = (Variable, Variable)>) {
-        let mut differences = Vec::new();
-        for (a, b) in pairs.into_iter().filter(|(a, b)| a != b) {
-            let differs = Literal::alive(self.variable());
-            self.any_of([!differs, Literal::alive(a), Literal::alive(b)]);
-            self.any_of([!differs, Literal::dead(a), Literal::dead(b)]);
-            differences.push(differs);
-        }
-        self.any_of(differences);
+    /// A literal that can hold only if two variables differ.
+    pub fn difference(&mut self, a: Variable, b: Variable) -> Literal {
+        let differ = Literal::alive(self.variable());
+        self.any_of([!differ, Literal::alive(a), Literal::alive(b)]);
+        self.any_of([!differ, Literal::dead(a), Literal::dead(b)]);
+        differ
+    }
+
+    /// A literal that can hold only if two others do.
+    pub fn both(&mut self, a: Literal, b: Literal) -> Literal {
+        let both = Literal::alive(self.variable());
+        self.any_of([!both, a]);
+        self.any_of([!both, b]);
+        both
     }
 
     /// Allows at most so many of the `cells` to be alive.

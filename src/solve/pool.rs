@@ -41,7 +41,8 @@ pub(super) struct Pool {
     branches: Vec<Branch>,
     cells: Vec<(Place, Variable)>,
     shared_bytes: u64,
-    turns: u64,
+    /// How many turns its branches have had.
+    pub turns: u64,
     turns_a_branch: u64,
     /// The best partial result: its score, and its true variables.
     partial: (u64, Vec<Variable>),
@@ -120,7 +121,7 @@ impl Pool {
         })
     }
 
-    fn bytes(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         self.shared_bytes + self.branches.iter().map(|it| it.search.bytes()).sum::<u64>()
     }
 

@@ -95,6 +95,12 @@ pub(super) trait Problem: fmt::Display + Send + Sync {
     /// If `keeps_phases` is not set, the formula may rule out all but one phase of each answer.
     fn stage(&self, index: usize, keeps_phases: bool) -> (Formula, Strategy);
 
+    /// Whether a stage is at least as hard as an earlier one, and so waits for that to end. Stages that
+    /// need not wait for each other take turns.
+    fn waits_for(&self, _stage: usize, _earlier: usize) -> bool {
+        true
+    }
+
     /// A few words for a progress bar.
     fn stage_name(&self, index: usize) -> String;
 

@@ -18,6 +18,9 @@ use crate::pattern::CellSet;
 const BYTES_A_SOLUTION: u64 = 300;
 const BYTES_A_ROW: u64 = 32;
 
+/// How many stages take turns at most.
+const MOST_AT_ONCE: usize = 6;
+
 /// How to solve.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -100,9 +103,8 @@ pub struct Solver {
     question: Question,
     options: SolveOptions,
     task: Task,
-    stage: usize,
-    /// The search of the current stage, once it has begun.
-    pool: Option<Pool>,
+    /// The stages that have not ended, in order, each with its search if that has begun.
+    stages: Vec<(usize, Option<Pool>)>,
     smallest: Option<Solution>,
     /// The most cells that a solution may have from now on.
     most_cells: Option<usize>,
@@ -119,8 +121,7 @@ impl Solver {
             question: question.clone(),
             options: options.clone(),
             task: if options.smallest { Task::Shrinking } else { Task::Listing },
-            stage: 0,
-            pool: None,
+            stages: all_stages(question),
             smallest: None,
             most_cells: None,
             seen: HashSet::default(),
@@ -138,7 +139,7 @@ impl Solver {
                 Err(error) => {
                     self.offer_smallest();
                     self.ready.push_back(Err(error));
-                    (self.task, self.pool) = (Task::Failed, None);
+                    (self.task, self.stages) = (Task::Failed, Vec::new());
                 }
             }
         }
@@ -165,12 +166,13 @@ impl Solver {
         self.screening == Screening::Refuted
     }
 
-    /// How far the current stage is, if one is under way.
+    /// How far the stages under way are, if any are.
     pub fn progress(&self) -> Option<Progress> {
-        let pool = self.pool.as_ref()?;
+        let begun = self.stages.iter().filter_map(|(stage, pool)| Some((*stage, pool.as_ref()?)));
+        let (stage, pool) = begun.clone().max_by_key(|(_, pool)| pool.turns)?;
         let mut stage = match self.screening {
             Screening::UnderWay => "with any margin".into(),
-            _ => self.question.problem.stage_name(self.stage),
+            _ => self.question.problem.stage_name(stage),
         };
         stage.extend(self.most_cells.map(|most| format!(", with at most {most} cells")));
         let smallest = self.smallest.as_ref().map(|it| it.pattern.cells.clone());
@@ -181,11 +183,51 @@ impl Solver {
     /// Starts a stage, or does one round of it.
     fn advance(&mut self) -> Result<()> {
         self.options.engine.cancel.check()?;
-        match self.pool.take() {
-            None => self.start_stage(),
-            Some(pool) if self.screening == Screening::UnderWay => self.screen(pool),
-            Some(pool) => self.search(pool),
+        let Some(place) = self.next_in_turn() else {
+            self.end_task();
+            return Ok(());
+        };
+        match self.stages[place].1.take() {
+            None => self.stages[place].1 = Some(self.begin(self.stages[place].0)?),
+            Some(pool) if self.screening == Screening::UnderWay => self.screen(pool)?,
+            Some(pool) => self.search(place, pool)?,
         }
+        Ok(())
+    }
+
+    /// The place in `stages` of the one that has had the least time, among those that need not wait.
+    fn next_in_turn(&self) -> Option<usize> {
+        let mut ready: Vec<usize> = Vec::new();
+        for (place, (stage, _)) in self.stages.iter().enumerate() {
+            let waits =
+                |&earlier: &usize| self.question.problem.waits_for(*stage, self.stages[earlier].0);
+            if ready.len() < MOST_AT_ONCE && !ready.iter().any(waits) {
+                ready.push(place);
+            }
+        }
+        ready
+            .into_iter()
+            .min_by_key(|&place| self.stages[place].1.as_ref().map_or(0, |it| it.turns))
+    }
+
+    fn begin(&mut self, stage: usize) -> Result<Pool> {
+        let Question { problem, implications } = &self.question;
+        let is_last_hope = self.stages.len() == 1 && self.outcome() != Outcome::Found;
+        if is_last_hope
+            && self.screening == Screening::Due
+            && let Some(formula) = problem.screening()
+        {
+            self.screening = Screening::UnderWay;
+            return Ok(Pool::new(formula, Strategy::FollowConflicts, implications));
+        }
+        let (mut formula, strategy) = problem.stage(stage, self.options.smallest);
+        if let Some(most) = self.most_cells {
+            if formula.bytes_to_limit_population(most) > self.free_bytes() {
+                return Err(Limit::Memory(self.options.engine.memory_limit()).into());
+            }
+            formula.limit_population(most);
+        }
+        Ok(Pool::new(formula, strategy, implications))
     }
 
     fn screen(&mut self, mut pool: Pool) -> Result<()> {
@@ -196,13 +238,13 @@ impl Solver {
         } else if pool.is_exhausted() {
             (self.screening, self.task) = (Screening::Refuted, Task::Done);
         } else {
-            self.pool = Some(pool);
+            self.stages[0].1 = Some(pool);
         }
         Ok(())
     }
 
     /// What a round has found is kept even if the round then fails.
-    fn search(&mut self, mut pool: Pool) -> Result<()> {
+    fn search(&mut self, place: usize, mut pool: Pool) -> Result<()> {
         let problem = &self.question.problem;
         let judge = |cells, options: &EngineOptions| {
             problem.judge(cells, options)?.ok_or_else(false_solution)
@@ -214,54 +256,43 @@ impl Solver {
         if self.task == Task::Shrinking
             && let Some(smallest) = found.drain(..).min_by_key(population)
         {
-            // The stage starts again, with a lower limit.
             let smallest = self.trimmed(smallest);
             (self.most_cells, self.smallest) = (Some(population(&smallest) - 1), Some(smallest));
+            // The stages under way start again, with the lower limit.
+            for (_, pool) in &mut self.stages {
+                *pool = None;
+            }
             return round;
         }
         for solution in found {
             let is_only = self.options.solutions == Some(NonZeroU64::MIN) && self.seen.is_empty();
             self.offer(if is_only { self.trimmed(solution) } else { solution });
         }
-        if self.task != Task::Done {
-            round?;
-            self.stage += usize::from(pool.is_exhausted());
-            self.pool = Some(pool).filter(|pool| !pool.is_exhausted());
+        match round {
+            _ if self.task == Task::Done => {}
+            Err(error) => return Err(error),
+            Ok(()) if pool.is_exhausted() => _ = self.stages.remove(place),
+            Ok(()) => self.stages[place].1 = Some(pool),
         }
         Ok(())
     }
 
-    fn start_stage(&mut self) -> Result<()> {
-        let Question { problem, implications } = self.question.clone();
-        let is_last_hope = self.stage + 1 == problem.stages() && self.outcome() != Outcome::Found;
-        if is_last_hope
-            && self.screening == Screening::Due
-            && let Some(formula) = problem.screening()
-        {
-            self.pool = Some(Pool::new(formula, Strategy::FollowConflicts, &implications));
-            self.screening = Screening::UnderWay;
-        } else if self.stage < problem.stages() {
-            let (mut formula, strategy) = problem.stage(self.stage, self.options.smallest);
-            if let Some(most) = self.most_cells {
-                if formula.bytes_to_limit_population(most) > self.free_bytes() {
-                    return Err(Limit::Memory(self.options.engine.memory_limit()).into());
-                }
-                formula.limit_population(most);
-            }
-            self.pool = Some(Pool::new(formula, strategy, &implications));
-        } else if let Some(smallest) = &self.smallest {
-            (self.task, self.stage, self.most_cells) =
-                (Task::Listing, 0, Some(population(smallest)));
-            self.offer_smallest();
-        } else {
+    /// Once nothing smaller is left, the others of the least size may be wanted.
+    fn end_task(&mut self) {
+        let Some(smallest) = &self.smallest else {
             self.task = Task::Done;
-        }
-        Ok(())
+            return;
+        };
+        (self.task, self.most_cells) = (Task::Listing, Some(population(smallest)));
+        self.stages = all_stages(&self.question);
+        self.offer_smallest();
     }
 
-    /// The rest of the limit is for the program itself, and for checking solutions.
+    /// The memory for one more search. A third of the limit is for the program, and for checking solutions.
     fn free_bytes(&self) -> u64 {
-        (self.options.engine.memory_limit() / 3 * 2).saturating_sub(self.seen_bytes)
+        let others: u64 =
+            self.stages.iter().filter_map(|(_, pool)| pool.as_ref()).map(Pool::bytes).sum();
+        (self.options.engine.memory_limit() / 3 * 2).saturating_sub(self.seen_bytes + others)
     }
 
     fn still_wanted(&self) -> u64 {
@@ -308,6 +339,10 @@ impl Solver {
         }
         solution
     }
+}
+
+fn all_stages(question: &Question) -> Vec<(usize, Option<Pool>)> {
+    (0..question.problem.stages()).map(|stage| (stage, None)).collect()
 }
 
 fn population(solution: &Solution) -> usize {

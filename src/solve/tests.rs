@@ -177,7 +177,7 @@ fn has_symmetry(cells: &CellSet, rule: &Rule, cycle: Cycle) -> bool {
 #[test]
 fn boxes_hold_what_brute_force_finds() {
     let (mut dice, mut found) = (Dice(Pcg64::new(1, 1)), [0; 4]);
-    for _ in 0..cases(60) {
+    for _ in 0..cases(90) {
         let (rule, size) =
             (dice.rule(), dice.pick(&[(3, 4), (4, 3), (3, 5), (5, 3), (4, 4), (6, 2)]));
         for (mut cycle, all) in cycles_by_force(size, &rule, &mut dice) {

@@ -236,6 +236,11 @@ impl Problem for CycleProblem {
         Stage::new(self, area, group).finish(keeps_phases)
     }
 
+    fn waits_for(&self, stage: usize, earlier: usize) -> bool {
+        let ((area, group), (earlier, earlier_group)) = (self.stages[stage], self.stages[earlier]);
+        group == earlier_group && area.encloses(earlier)
+    }
+
     fn stage_name(&self, index: usize) -> String {
         let Rect { width, height, .. } = self.stages[index].0;
         format!("in {width} x {height}")

@@ -1,8 +1,8 @@
 //! The formula for a cycle in one box.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::CycleProblem;
 use super::bearing::Bearing;
@@ -12,9 +12,8 @@ use crate::solve::layer::{Layer, Place, distances, places};
 use crate::solve::search::{ALIVE, DEAD, Literal, Strategy, Variable};
 use crate::solve::symmetry::{Group, first_alike, turned};
 
-/// For how many of the first cells mirror images and other phases are ruled out. The clauses for that
-/// grow with its square.
-const MOST_ORBITS: usize = 64;
+/// For how many of the first cells mirror images are ruled out. The clauses grow with its square.
+const MOST_MIRRORED: usize = 64;
 
 /// A place, and a generation from 0 to the last of the period.
 type Cell = (Place, i64);
@@ -27,6 +26,8 @@ pub(super) struct Stage<'a> {
     period: i64,
     formula: Formula,
     layers: Vec<Layer>,
+    /// How far each place is from a template's live cells, if it has any.
+    distances: HashMap<Place, u64>,
 }
 
 impl<'a> Stage<'a> {
@@ -55,7 +56,18 @@ impl<'a> Stage<'a> {
         }
         formula.cells = layers[0].cells();
         let bearing = Bearing::new(area, problem.cycle.displacement);
-        Stage { problem, area, group, bearing, period: layers.len() as i64, formula, layers }
+        let distances =
+            distances(places(area).filter(|&place| layers[0].get(place) == ALIVE), area);
+        Stage {
+            distances,
+            problem,
+            area,
+            group,
+            bearing,
+            period: layers.len() as i64,
+            formula,
+            layers,
+        }
     }
 
     pub fn finish(mut self, keeps_phases: bool) -> (Formula, Strategy) {
@@ -64,9 +76,10 @@ impl<'a> Stage<'a> {
         self.rule_out_shorter_periods();
         if self.problem.template.is_none() {
             self.push_into_corner(keeps_phases);
-            self.rule_out_copies(keeps_phases);
+            self.rule_out_mirror_images();
         }
-        let order = self.order();
+        let mut order = self.place_rotor(keeps_phases);
+        order.extend(self.sweep());
         (self.formula, Strategy::Sweep(order))
     }
 
@@ -114,25 +127,82 @@ impl<'a> Stage<'a> {
             .any_of(picked.map(|cell| Literal::alive(self.variable(cell))).collect::<Vec<_>>());
     }
 
-    /// A shorter period divides the period by some prime, and the move too.
-    fn rule_out_shorter_periods(&mut self) {
-        let ((dx, dy), stride) = (self.problem.cycle.displacement, self.problem.stride() as i64);
+    /// The primes by which the period and the move can be divided, to give a shorter cycle.
+    fn shortening_primes(&self) -> Vec<i64> {
+        let (dx, dy) = self.problem.cycle.displacement;
+        let numbers = [self.period / self.problem.stride() as i64, dx, dy];
         let mut primes: Vec<i64> = Vec::new();
-        for factor in 2..=self.period {
-            let divides = [self.period / stride, dx, dy].iter().all(|number| number % factor == 0);
-            if !divides || primes.iter().any(|prime| factor % prime == 0) {
-                continue;
+        for factor in (2..=self.period).filter(|factor| numbers.iter().all(|it| it % factor == 0)) {
+            if primes.iter().all(|prime| factor % prime != 0) {
+                primes.push(factor);
             }
-            primes.push(factor);
-            let (time, dx, dy) = (self.period / factor, dx / factor, dy / factor);
+        }
+        primes
+    }
+
+    fn rule_out_shorter_periods(&mut self) {
+        let (dx, dy) = self.problem.cycle.displacement;
+        for prime in self.shortening_primes() {
+            let (time, dx, dy) = (self.period / prime, dx / prime, dy / prime);
             let pair =
                 |(x, y)| (self.variable(((x - dx, y - dy), 0)), self.variable(((x, y), time)));
-            let mut pairs: Vec<_> =
-                self.moved_places((0, 0)).chain(self.moved_places((dx, dy))).map(pair).collect();
-            pairs.sort_unstable();
-            pairs.dedup();
-            self.formula.any_differs(pairs);
+            let pairs = self.moved_places((0, 0)).chain(self.moved_places((dx, dy))).map(pair);
+            let pairs: BTreeSet<_> = pairs.filter(|(a, b)| a != b).collect();
+            let differences: Vec<_> =
+                pairs.into_iter().map(|(a, b)| self.formula.difference(a, b)).collect();
+            self.formula.any_of(differences);
         }
+    }
+
+    /// Makes the search first choose the row in which an oscillator's rotor starts, and gives the variables
+    /// for that. It would otherwise try every rotor anew below each of countless still lifes. Around a
+    /// template's live cells, rings take the place of rows.
+    fn place_rotor(&mut self, keeps_phases: bool) -> Vec<Variable> {
+        let Some(prime) =
+            self.shortening_primes().first().copied().filter(|_| self.bearing.up == 0)
+        else {
+            return Vec::new();
+        };
+        let is_free = self.problem.template.is_none();
+        // Any phase can be the first, so let it be one at which the rotor's first row loses a cell.
+        let phases =
+            if is_free && !keeps_phases { self.problem.stride() as i64 } else { self.period };
+        let mut rows = BTreeMap::<i64, Vec<(i64, Variable, Variable)>>::new();
+        for (place, time) in self.cells() {
+            let later = self.variable((place, (time + self.period / prime) % self.period));
+            let row = self
+                .distances
+                .get(&place)
+                .map_or(self.bearing.column_and_row(place).1, |&it| it as i64);
+            rows.entry(row).or_default().push((time, self.variable((place, time)), later));
+        }
+        // Upside down, a rotor that starts in the lower half starts in the upper one.
+        let flips = is_free
+            && self.group.len() == 1
+            && self.problem.allows(self.bearing.true_turn(Orientation::FlipY));
+        let count = if flips { rows.len().div_ceil(2) } else { rows.len() };
+        // Each is true if the rotor starts below its row.
+        let mut choices = vec![ALIVE];
+        for cells in rows.into_values().take(count) {
+            let (reaches, passes) = (choices[choices.len() - 1], self.formula.variable());
+            self.formula.any_of([Literal::dead(passes), Literal::alive(reaches)]);
+            let mut starts_here = vec![Literal::dead(reaches), Literal::alive(passes)];
+            for (time, now, later) in cells {
+                self.formula.any_of([
+                    Literal::dead(passes),
+                    Literal::dead(now),
+                    Literal::alive(later),
+                ]);
+                starts_here.extend(
+                    (time < phases)
+                        .then(|| self.formula.both(Literal::alive(now), Literal::dead(later))),
+                );
+            }
+            self.formula.any_of(starts_here);
+            choices.push(passes);
+        }
+        self.formula.any_of(choices.last().copied().map(Literal::dead));
+        choices
     }
 
     /// Any answer can be moved toward the corner where the sweep starts until it touches the box. A spaceship
@@ -152,48 +222,38 @@ impl<'a> Stage<'a> {
         }
     }
 
-    /// Seeks only one of an answer, its mirror image and an oscillator's other phases. The cells that those
-    /// exchange form an *orbit*. Of the first orbit that has a live cell, the first cell must be alive.
-    fn rule_out_copies(&mut self, keeps_phases: bool) {
+    /// Seeks only one of an answer and its mirror image: that in which the first live cell comes before
+    /// its own image. The front row comes first, and goes from the outside in, so that one of the two still
+    /// passes when it is pushed to the left.
+    fn rule_out_mirror_images(&mut self) {
         let Bearing { left, up, .. } = self.bearing;
         let (width, height) = self.bearing.size_of(self.area);
         let seen = if left == 0 { Orientation::FlipX } else { Orientation::Transpose };
-        let mirror = Some(self.bearing.true_turn(seen)).filter(|&mirror| {
-            self.group.len() == 1 && self.problem.allows(mirror) && (left == 0 || width == height)
-        });
-        let phases =
-            if up == 0 && !keeps_phases { self.problem.stride() as i64 } else { self.period };
-        // The front row comes first and goes from the outside in. So of an answer and its mirror image,
-        // one still passes when it is pushed to the left.
-        let rank = |(place, time): Cell| {
-            let (column, row) = self.bearing.column_and_row(place);
-            (row * self.period + time * up, if up == 0 { 0 } else { time }, column, time)
-        };
-        let mut orbits = BTreeMap::<_, (Cell, Vec<Cell>)>::new();
-        for (place, time) in self.cells() {
-            let image = (mirror.map_or(place, |it| turned(it, place, self.area)), time % phases);
-            let first = std::cmp::min_by_key((place, time % phases), image, |&cell| rank(cell));
-            orbits.entry(rank(first)).or_insert((first, Vec::new())).1.push((place, time));
-            if orbits.len() > MOST_ORBITS {
-                orbits.pop_last();
-            }
+        let mirror = self.bearing.true_turn(seen);
+        if self.group.len() > 1 || !self.problem.allows(mirror) || left != 0 && width != height {
+            return;
         }
-        let mut firsts = Vec::new();
-        for (first, orbit) in orbits.into_values() {
-            firsts.push(Literal::alive(self.variable(first)));
-            for cell in orbit {
-                let is_dead = Literal::dead(self.variable(cell));
-                self.formula.any_of(firsts.iter().copied().chain([is_dead]));
-            }
+        let rank = |&(place, time): &Cell| {
+            let (column, row) = self.bearing.column_and_row(place);
+            (row * self.period + time * up, time, column)
+        };
+        let area = self.area;
+        let image = |(place, time): Cell| (turned(mirror, place, area), time);
+        let mut cells: Vec<Cell> =
+            self.cells().filter(|&it| rank(&it) <= rank(&image(it))).collect();
+        cells.sort_by_cached_key(rank);
+        let mut earlier = Vec::new();
+        for cell in cells.into_iter().take(MOST_MIRRORED) {
+            earlier.push(Literal::alive(self.variable(cell)));
+            let is_dead = Literal::dead(self.variable(image(cell)));
+            self.formula.any_of(earlier.iter().copied().chain([is_dead]));
         }
     }
 
     /// Outward from a template's live cells. Otherwise along a line that starts in the corner, and that is
     /// slanted the more the wider the box is. It moves with a spaceship, so that each cell comes soon after its causes.
-    fn order(&self) -> Vec<Variable> {
+    fn sweep(&self) -> Vec<Variable> {
         let Bearing { left, up, .. } = self.bearing;
-        let alive = places(self.area).filter(|&place| self.variable((place, 0)) == ALIVE);
-        let distances = distances(alive, self.area);
         let own = places(self.area).filter(|&it| first_alike(self.group, it, self.area) == it);
         let own =
             Rect::around(own.map(|place| Some(Rect::spanning(place, place)))).unwrap_or(self.area);
@@ -205,8 +265,10 @@ impl<'a> Stage<'a> {
             let (column, row) = self.bearing.column_and_row(place);
             let across = i128::from(column * self.period + time * left) * 2 * width * width;
             let along = i128::from(row * self.period + time * up) * 5 * height * height;
-            let distance =
-                distances.get(&place).map(|&distance| distance as i64 * self.period + time * up);
+            let distance = self
+                .distances
+                .get(&place)
+                .map(|&distance| distance as i64 * self.period + time * up);
             (distance, along + across, column, time)
         });
         let mut seen = HashSet::default();

@@ -88,8 +88,8 @@ fn entries_of(table: &Table) -> Vec<u32> {
         }
         // Forgets each slot in turn, unless that makes the state possible.
         let (mut rest, mut blamed) = (state, 0);
-        for slot in 0..SLOTS {
-            let without = rest - (known >> (2 * slot) & 3) as usize * WEIGHTS[slot] as usize;
+        for (slot, &weight) in WEIGHTS.iter().enumerate() {
+            let without = rest - (known >> (2 * slot) & 3) as usize * weight as usize;
             if possible[without] == 0 { rest = without } else { blamed |= 1 << slot }
         }
         IMPOSSIBLE | blamed

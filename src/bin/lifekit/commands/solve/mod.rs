@@ -80,7 +80,8 @@ fn item_of(solution: Solution, number: u64, question: &Question, source: Option<
 
 fn show(progress: &Progress, solver: &Solver, found: u64) {
     if let Some(now) = progress.is_due().then(|| solver.progress()).flatten() {
-        progress.show(Some(now.share), |elapsed| {
+        // An estimate that says all is done would be wrong for as long as it is shown.
+        progress.show(Some(now.share.min(0.99)), |elapsed| {
             let elapsed = humantime::format_duration(Duration::from_secs(elapsed.as_secs()));
             let found = if found > 0 { format!("; {found} found") } else { String::new() };
             format!("searching {}; {elapsed}{found}", safe(&now.stage))
