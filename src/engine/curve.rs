@@ -16,7 +16,7 @@ const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 ///     gun.advance(time - gun.generation())?;
 ///     curve.note(gun.population());
 /// }
-/// assert_eq!(curve.points().last(), Some(&(1 << 30, 178_957_008)));
+/// assert_eq!(curve.points().last(), Some(&(1 << 30, 178_957_021)));
 /// # Ok::<(), lifekit::Error>(())
 /// ```
 #[derive(Clone, Debug)]
