@@ -18,15 +18,15 @@ const MOST_GZIP_LAYERS: usize = 3;
 /// An [`Archive`](crate::Archive) reads one that is a file of its own.
 const ZIP: &str = "a zip archive in the place of a single pattern file";
 
-const FOREIGN: [(&[u8], &str); 13] = [
+const PICTURES: [(&[u8], &str); 2] = [(b"\x89PNG", "a PNG image"), (b"GIF8", "a GIF image")];
+
+const FOREIGN: [(&[u8], &str); 11] = [
     (b"PK\x03\x04", ZIP),
     (b"PK\x05\x06", ZIP),
     (b"7z\xbc\xaf", "a 7z archive"),
     (b"\xfd7zXZ", "an xz archive"),
     (b"BZh9", "a bzip2 archive"),
     (b"\x28\xb5\x2f\xfd", "a Zstandard archive"),
-    (b"\x89PNG", "a PNG image"),
-    (b"GIF8", "a GIF image"),
     (b"\xff\xd8\xff", "a JPEG image"),
     (b"II*\0", "a TIFF image"),
     (b"RIFF", "a WebP image or other RIFF file"),
@@ -35,10 +35,21 @@ const FOREIGN: [(&[u8], &str); 13] = [
 ];
 
 /// Unpacks gzip, and turns text with a byte-order mark into UTF-8.
-pub(crate) fn text_of(mut input: Input<'_>) -> Result<Input<'_>> {
+pub(crate) fn text_of(input: Input<'_>) -> Result<Input<'_>> {
+    decoded(input, &PICTURES)
+}
+
+/// As [`text_of`], but a picture passes through as it is.
+pub(crate) fn text_or_picture_of(input: Input<'_>) -> Result<Input<'_>> {
+    decoded(input, &[])
+}
+
+fn decoded<'a>(mut input: Input<'a>, refused: &[(&[u8], &'static str)]) -> Result<Input<'a>> {
     for _ in 0..=MOST_GZIP_LAYERS {
         let start = first_bytes(&mut input)?;
-        if let Some((_, name)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
+        if let Some((_, name)) =
+            FOREIGN.iter().chain(refused).find(|(magic, _)| start.starts_with(magic))
+        {
             return Err(Error::ForeignFormat(name));
         }
         if let [b'B', b'M', _, _, _, _, 0, 0] = start[..] {
@@ -63,7 +74,7 @@ pub(crate) fn line_of(bytes: Vec<u8>) -> String {
 }
 
 /// Takes enough to tell a file's kind, but does not wait for more than a line of a live stream.
-fn first_bytes(input: &mut Input<'_>) -> io::Result<Vec<u8>> {
+pub(crate) fn first_bytes(input: &mut Input<'_>) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     while start.len() < 8 && (start.len() < 3 || !start.ends_with(b"\n")) {
         match input.fill_buf() {
@@ -86,6 +97,20 @@ pub(crate) fn wait_out(error: io::Error) -> io::Result<()> {
         _ => return Err(error),
     }
     Ok(())
+}
+
+/// Reads on through the pauses of a live stream.
+pub(crate) struct Patient<R>(pub R);
+
+impl<R: Read> Read for Patient<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) => wait_out(error)?,
+                read => return read,
+            }
+        }
+    }
 }
 
 /// The decoder's own errors, such as "unexpected end of file", do not mention gzip.

@@ -126,7 +126,9 @@ impl std::error::Error for Failure {}
 /// A source as messages name it. RLE typed in place can be long.
 fn shortened(source: &str) -> Cow<'_, str> {
     match source.char_indices().nth(40) {
-        _ if source == "-" => "<stdin>".into(),
+        _ if source == "-" || source.starts_with("- (") => {
+            format!("<stdin>{}", &source[1..]).into()
+        }
         Some((end, _)) if source.contains(['$', '!']) => format!("{}…", &source[..end]).into(),
         _ => source.into(),
     }

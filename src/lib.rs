@@ -2,7 +2,7 @@
 //!
 //! A [`Reader`] turns a file of any [`Format`] into [`Pattern`]s, and a [`Writer`] turns them back.
 //! [`source`] opens whatever the program takes as a source, and [`store`] saves without losing anything.
-//! A [`Universe`] evolves one, [`identify`] says what it is, and a [`Picture`] draws it. The
+//! A [`Universe`] evolves one, [`identify`] says what it is, a [`Picture`] draws it and a [`Page`] plays it. The
 //! [`Catalog`] knows the famous ones by name. [`Pattern::transform`], [`compare`] and
 //! [`identify_all`] turn, compare and sift them, and [`report`] has the records behind JSON and CSV.
 //!
@@ -30,6 +30,7 @@ mod format;
 mod geometry;
 mod opened;
 mod output_limit;
+mod page;
 mod pattern;
 mod picture;
 mod pipeline;
@@ -39,6 +40,7 @@ pub mod solve;
 mod soup;
 pub mod source;
 pub mod store;
+mod theme;
 mod writer;
 
 pub use analysis::signals;
@@ -55,16 +57,18 @@ pub use error::{Error, Failure, Limit, OnWarning, Result, SyntaxError, Warning};
 pub use format::{Archive, Format, Limits, ReadOptions, Reader, Record, WriteOptions};
 pub use geometry::{Direction, Orientation, Rect};
 pub use opened::OpenedFiles;
+pub use page::Page;
 pub use pattern::{Cell, CellSet, Claims, Merge, Metadata, Pattern, Raster, Transform};
 pub use picture::{
     AgeTracker, Colouring, ContactSheet, Film, FilmOptions, Palette, Picture, PictureFormat,
-    PictureOptions, PlotOptions, Shade, Shades, Theme, write_plot,
+    PictureOptions, PlotOptions, Shade, Shades, write_plot,
 };
 pub use rule::{Family, Grid, Rule, Topology};
 pub use soup::{
     Census, CensusEntry, Ecosystem, Lifespan, RareFinds, SoupRange, SoupSearch, SoupSymmetry,
     Tally, Total,
 };
+pub use theme::Theme;
 pub use writer::Writer;
 
 /// Compiles and runs the README's example.

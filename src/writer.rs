@@ -1,13 +1,13 @@
 //! Writing patterns in any format.
 //!
-//! This lies above `format`, because an apgcode is true only of a pattern that has been run.
+//! This lies above `format`, because an apgcode or a speed is true only of a pattern that has been run.
 
 use std::io::Write;
 
-use crate::analysis::{Context, Object, identify_in};
+use crate::analysis::{Context, Object, Runner, Shapes, identify_in, own_cycle};
 use crate::engine::EngineOptions;
 use crate::error::{Error, Result, Warning};
-use crate::format::{Encoder, Format, WriteOptions, apgcode};
+use crate::format::{Encoder, Format, Found, WriteOptions, apgcode};
 use crate::pattern::Pattern;
 
 /// Writes patterns in one [`Format`]. The same patterns always give the same bytes.
@@ -36,24 +36,31 @@ impl<W: Write> Writer<W> {
     /// Writes a pattern, and says what of it the format could not hold.
     ///
     /// For [`Format::Apgcode`] it runs the pattern to find its code. A code among the pattern's
-    /// claims shortens that work, and gets a warning if it is not the one found.
+    /// claims shortens that work, and gets a warning if it is not the one found. For [`Format::Sss`]
+    /// it runs the pattern too, and writes its phase of fewest cells, turned to fly east or southeast.
     ///
     /// # Errors
     ///
     /// If writing fails, a limit is passed, or this is a second pattern for a format that holds
     /// one. Part of the pattern may have been written by then.
     pub fn write(&mut self, pattern: &Pattern) -> Result<Vec<Warning>> {
-        if self.encoder.format != Format::Apgcode {
-            return self.encoder.write(&mut self.out, pattern);
+        let (out, context) = (&mut self.out, Context::new(&self.engine));
+        match self.encoder.format {
+            Format::Apgcode => {
+                let code = true_apgcode(pattern, &context)?;
+                let mut warnings = self.encoder.write(out, pattern, Found::Apgcode(&code))?;
+                let false_claim = pattern.metadata.claims.apgcode.iter().filter(|it| **it != code);
+                warnings.extend(
+                    false_claim.map(|it| Warning::new(format!("its apgcode is {code}, not {it}"))),
+                );
+                Ok(warnings)
+            }
+            Format::Sss => {
+                let (ship, motion) = listed_form(pattern, &context)?;
+                self.encoder.write(out, &ship, motion)
+            }
+            _ => self.encoder.write(out, pattern, Found::Nothing),
         }
-        let (code, mut checked) =
-            (true_apgcode(pattern, &Context::new(&self.engine))?, pattern.clone());
-        let claimed = checked.metadata.claims.apgcode.replace(code.clone());
-        let mut warnings = self.encoder.write(&mut self.out, &checked)?;
-        let false_claim = claimed.filter(|claimed| *claimed != code);
-        let warning = |claimed| Warning::new(format!("its apgcode is {code}, not {claimed}"));
-        warnings.extend(false_claim.map(warning));
-        Ok(warnings)
     }
 
     /// The output, for flushing between patterns.
@@ -86,6 +93,18 @@ fn true_apgcode(pattern: &Pattern, context: &Context) -> Result<String> {
                 .into(),
         )
     })
+}
+
+/// A cycle as a 5S list has it.
+fn listed_form(pattern: &Pattern, context: &Context) -> Result<(Pattern, Found<'static>)> {
+    let refusal = |reason| Error::Invalid(format!("a 5S list cannot hold it: {reason}"));
+    let (runner, start) = Runner::new(pattern, context)?;
+    let cycle = own_cycle(&Shapes::new(&runner), &start)?.filter(|_| !start.cells.is_empty());
+    let cycle = cycle.ok_or_else(|| refusal("it was not found to repeat as it is"))?;
+    let (ship, shift) = cycle
+        .sparsest(&runner)?
+        .ok_or_else(|| refusal("it needs the edges of its grid, or is vast"))?;
+    Ok((ship, Found::Motion(shift, cycle.period)))
 }
 
 impl Pattern {

@@ -71,7 +71,9 @@ fn follow(name: &str) -> Sandbox {
 #[test]
 fn the_examples_run_and_print_what_is_shown() {
     follow("README.md");
-    for name in ["formats", "analysis", "parts", "transforms", "building", "solving"] {
+    for name in
+        ["formats", "analysis", "parts", "transforms", "building", "solving", "page", "lists"]
+    {
         follow(&format!("docs/{name}.md"));
     }
 }

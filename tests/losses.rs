@@ -35,8 +35,8 @@ fn appends_at_the_same_time_all_arrive() {
 fn a_source_is_not_overwritten_with_part_of_itself() {
     for command in [
         "convert s.rle s.rle --kind spaceship",
-        "run s.rle -g 1 -o ./",
-        "run s.rle -g 1 -o s.rle",
+        "convert s.rle -o s.rle --to html",
+        "run s.rle -g -1 -o s.rle -r B2/S",
         "convert . glider -o s.rle",
     ] {
         let sandbox = Sandbox::new();

@@ -24,8 +24,8 @@ pub fn read_and_write(bytes: &[u8], format: Option<Format>) {
 fn written(pattern: &Pattern, format: Format) -> Option<String> {
     let (mut options, mut bytes) = (WriteOptions::default(), Vec::new());
     (options.limits.max_cells, options.limits.max_output) = (1 << 16, 1 << 14);
-    // Writing an apgcode runs the pattern, which is too slow here.
-    (format != Format::Apgcode).then_some(())?;
+    // Writing an apgcode or a 5S line runs the pattern, which is too slow here.
+    (!format.needs_cycle()).then_some(())?;
     Writer::new(&mut bytes, format, &options).write(pattern).ok()?;
     Some(String::from_utf8(bytes).expect("lifekit writes UTF-8"))
 }

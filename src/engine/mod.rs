@@ -26,4 +26,5 @@ pub use curve::PopulationCurve;
 pub(crate) use dish::Dish;
 pub use interface::EngineKind;
 pub use schedule::Schedule;
+pub(crate) use sparse::next_of_nine;
 pub use universe::{EngineOptions, Universe};

@@ -15,7 +15,7 @@ use crate::geometry::Rect;
 use crate::pattern::strip::Strip;
 use crate::pattern::{Cell, CellSet, Raster};
 use crate::rule::table::{Nine, index_at, square};
-use crate::rule::{Automaton, Bits, Definition, Family, Range, Rule};
+use crate::rule::{Automaton, Definition, Family, Range, Rule};
 
 type Place = (i64, i64);
 
@@ -102,7 +102,7 @@ impl Sparse {
                         (self.cells, self.odd) = (std::mem::take(next), !self.odd);
                         return Ok(true);
                     };
-                    let state = self.decide(&definition, heard);
+                    let state = decide(&self.rule, &definition, heard, self.odd);
                     next.extend((state != 0).then_some((place, state)));
                     self.work += WORK_A_PLACE;
                 }
@@ -148,29 +148,40 @@ impl Sparse {
         }
     }
 
-    fn decide(&self, definition: &Definition, Heard { nine, count }: Heard) -> u8 {
-        match &definition.automaton {
-            Automaton::Bits(bits) => self.next_of_bits(bits, definition.family, nine),
-            Automaton::Lookup(lookup) => lookup.next_state(nine),
-            Automaton::Range(range) => {
-                let counts = &range.phases[usize::from(self.odd)][usize::from(nine[4] == 1)];
-                next_state(definition.family, nine[4], counts.contains(count), false)
-            }
-        }
-    }
-
-    fn next_of_bits(&self, bits: &Bits, family: Family, nine: Nine) -> u8 {
-        let those = |is: fn(&Rule, u8) -> bool| {
-            nine.into_iter()
-                .fold(0, |all, state| all << 1 | u16::from(state != 0 && is(&self.rule, state)))
-        };
-        let lives = bits.phases[usize::from(self.odd)].contains(those(Rule::is_alive));
-        next_state(family, nine[4], lives, those(Rule::is_wall) & bits.neighbours.mask() != 0)
-    }
-
     fn check_memory(&self, places: u128) -> Result<()> {
         self.max_memory.check(places.saturating_mul(BYTES_A_PLACE).try_into().unwrap_or(u64::MAX))
     }
+}
+
+fn decide(rule: &Rule, definition: &Definition, Heard { nine, count }: Heard, odd: bool) -> u8 {
+    let those = |is: fn(&Rule, u8) -> bool| {
+        nine.into_iter().fold(0, |all, state| all << 1 | u16::from(state != 0 && is(rule, state)))
+    };
+    let (lives, walled) = match &definition.automaton {
+        Automaton::Lookup(lookup) => return lookup.next_state(nine),
+        Automaton::Bits(bits) => (
+            bits.phases[usize::from(odd)].contains(those(Rule::is_alive)),
+            those(Rule::is_wall) & bits.neighbours.mask() != 0,
+        ),
+        Automaton::Range(range) => {
+            (range.phases[usize::from(odd)][usize::from(nine[4] == 1)].contains(count), false)
+        }
+    };
+    next_state(definition.family, nine[4], lives, walled)
+}
+
+/// What becomes of the middle of a square, under a rule whose cells see no further than that.
+pub(crate) fn next_of_nine(rule: &Rule, definition: &Definition, nine: Nine, odd: bool) -> u8 {
+    let count = match &definition.automaton {
+        // Such a place hears of nothing, and so is never decided.
+        _ if nine == [0; 9] => return 0,
+        Automaton::Range(range) => {
+            let weight_at = |(dx, dy)| range.state_weights[usize::from(nine[index_at(dx, dy)])];
+            range.shape.neighbours().map(|(place, weight)| weight * weight_at(place)).sum()
+        }
+        _ => 0,
+    };
+    decide(rule, definition, Heard { nine, count }, odd)
 }
 
 /// What a cell becomes, given whether the rule's table has it alive and whether a wall is near.

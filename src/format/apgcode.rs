@@ -6,8 +6,6 @@
 //! # Ok::<(), lifekit::Error>(())
 //! ```
 
-use std::io::Write;
-
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
 use nom::character::complete::{char, one_of, u64 as natural};
@@ -15,11 +13,12 @@ use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
+use super::lists::{Dialect, Row};
 use super::options::ReadOptions;
 use super::record::Record;
-use super::text::{Line, Lines, Next};
+use super::text::Line;
 use super::wechsler::{for_each_cell, layered_cells};
-use crate::error::{Error, Result, Warning};
+use crate::error::{Result, Warning};
 use crate::pattern::Pattern;
 use crate::pattern::rows::{MAX_CELLS, RowsBuilder};
 use crate::rule::Rule;
@@ -63,62 +62,18 @@ pub(crate) fn resembles(line: &str) -> bool {
 }
 
 /// One code a line, perhaps as the first column of a census.
-#[derive(Default)]
-pub(super) struct List {
-    /// The lines that name a kind of object but hold no cells, and the error for the first of them.
-    cellless: u64,
-    first_cellless: Option<(u64, Error)>,
-    has_cells: bool,
-}
+pub(super) const DIALECT: Dialect = Dialect { entries: "codes", row, parse };
 
-impl List {
-    pub(super) fn read(
-        &mut self,
-        lines: &mut Lines,
-        options: &ReadOptions,
-    ) -> Result<Option<Record>> {
-        while let Some(line) = lines.next()? {
-            if self.passes_over(line) {
-                continue;
-            }
-            let mut record = parse(line, options)?;
-            self.has_cells = true;
-            let next = loop {
-                match lines.poll()? {
-                    Next::Line if self.passes_over(lines.current()) => {}
-                    next => break next,
-                }
-            };
-            record.is_last = next == Next::End;
-            if next == Next::Line {
-                lines.unread();
-            } else if let Some((line, _)) = self.first_cellless.take() {
-                let message =
-                    format!("codes that hold no cells were skipped: {} of them", self.cellless);
-                record.warnings.push(Warning::at(line, message));
-            }
-            return Ok(Some(record));
-        }
-        self.first_cellless
-            .take()
-            .filter(|_| !self.has_cells)
-            .map_or(Ok(None), |(_, error)| Err(error))
-    }
-
-    fn passes_over(&mut self, line: Line) -> bool {
-        let content = line.content().trim_start_matches('"');
-        if is_cellless(content) {
-            self.cellless += 1;
-            self.first_cellless.get_or_insert_with(|| {
-                let message = format!(
-                    "the apgcode {} names a kind of object, and holds no cells",
-                    code_of(content)
-                );
-                (line.number, line.error(content, message))
-            });
-            return true;
-        }
-        content.is_empty() || content.starts_with('#') || content.starts_with("apgcode")
+fn row(line: Line) -> Row {
+    let content = line.content().trim_start_matches('"');
+    if is_cellless(content) {
+        let code = code_of(content);
+        let message = format!("the apgcode {code} names a kind of object, and holds no cells");
+        Row::Cellless(line.error(content, message))
+    } else if content.is_empty() || content.starts_with('#') || content.starts_with("apgcode") {
+        Row::Filler
+    } else {
+        Row::Entry
     }
 }
 
@@ -131,7 +86,7 @@ fn code_of(line: &str) -> &str {
 }
 
 /// Reads a code, perhaps with `/rule` after it, and perhaps as the first column of a census.
-fn parse(line: Line, options: &ReadOptions) -> Result<Record> {
+pub(super) fn parse(line: Line, options: &ReadOptions) -> Result<Record> {
     let content = line.content();
     let code = code_of(content);
     let (rest, (kind, number)) =
@@ -162,8 +117,4 @@ fn parse(line: Line, options: &ReadOptions) -> Result<Record> {
         .find(matters)
         .map(|word| Warning::at(line.number, format!("`{word}` after the apgcode was skipped")));
     Ok(Record::last(pattern, mismatch.into_iter().chain(skipped).collect()))
-}
-
-pub(super) fn write(out: &mut dyn Write, pattern: &Pattern) -> Result<()> {
-    Ok(pattern.metadata.claims.apgcode.iter().try_for_each(|code| writeln!(out, "{code}"))?)
 }

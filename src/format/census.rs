@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::apgcode;
 use super::notes::comment_lines;
 use super::options::ReadOptions;
 use super::record::Record;
-use super::text::Lines;
+use super::text::Line;
+use super::{apgcode, lists};
 use crate::error::{Error, Result, Warning};
 use crate::rule::Rule;
 
@@ -23,12 +23,17 @@ use crate::rule::Rule;
 #[derive(Deserialize)]
 pub(super) struct Objects {
     rule: String,
-    symmetry: String,
-    census: BTreeMap<String, u64>,
-    samples: BTreeMap<String, Vec<String>>,
+    pub symmetry: String,
+    pub census: BTreeMap<String, u64>,
+    pub samples: BTreeMap<String, Vec<String>>,
 }
 
 impl Objects {
+    pub(super) fn new(rule: &str, symmetry: &str) -> Objects {
+        let (census, samples) = Default::default();
+        Objects { rule: rule.into(), symmetry: symmetry.into(), census, samples }
+    }
+
     /// A pattern for each code that holds cells, the commonest first.
     pub(super) fn records(&self, options: &ReadOptions) -> Result<Vec<Result<Record>>> {
         let (mut codes, cellless): (Vec<_>, Vec<_>) =
@@ -42,9 +47,9 @@ impl Objects {
             (None, _) => {
                 return Err(Error::Invalid("this census has no objects with cells".into()));
             }
-            (Some(Ok(last)), count @ 1..) => last.warnings.push(Warning::new(format!(
-                "codes that hold no cells were skipped: {count} of them"
-            ))),
+            (Some(Ok(last)), count @ 1..) => {
+                last.warnings.push(Warning::new(lists::cellless("codes", count as u64)))
+            }
             _ => {}
         }
         Ok(records)
@@ -52,10 +57,9 @@ impl Objects {
 
     fn record(&self, code: &str, count: u64, options: &ReadOptions) -> Result<Record> {
         let unsound = || Error::Invalid(format!("{code:?} in this census is no sound apgcode"));
-        let mut lines = Lines::new(Box::new(code.as_bytes()), options.limits.max_input);
-        let mut record = match apgcode::List::default().read(&mut lines, options) {
-            Ok(None) | Err(Error::Syntax(_)) => return Err(unsound()),
-            record => record?.ok_or_else(unsound)?,
+        let mut record = match apgcode::parse(Line { number: 1, text: code }, options) {
+            Err(Error::Syntax(_)) => return Err(unsound()),
+            record => record?,
         };
         let first = self.samples.get(code).and_then(|ids| ids.first());
         let place = first.map(|id| format!(", first in hashsoup:{}:{id}", self.symmetry));

@@ -6,6 +6,7 @@ use nom::sequence::terminated;
 use nom::{IResult, Parser};
 
 use super::kind::Format;
+use super::lists::{apgsearch, gliderdb, lexicon, sss};
 use super::notes::{sizes, skipped_title};
 use super::text::quoting::unquoted;
 use super::text::{Held, Line, Lines, Next};
@@ -48,6 +49,8 @@ fn choose(clues: &Clues, sample: &[Held], hint: Option<Format>) -> Result<Format
     };
     Ok(if let Some(format) = clues.sign {
         format
+    } else if clues.has_term {
+        Format::Lexicon
     } else if hint == Some(Format::Toml) && clues.table_header {
         Format::Toml
     } else if is_plaintext(&body) && !clues.hash_rows {
@@ -153,6 +156,8 @@ struct Clues {
     has_picture: bool,
     /// A line of `#` and `.`, which is a row rather than a comment.
     hash_rows: bool,
+    /// A line that starts an entry of the Lexicon, or only an emoji of a chat.
+    has_term: bool,
 }
 
 impl Clues {
@@ -204,12 +209,26 @@ impl Clues {
                 (Some(Format::Rle), true)
             }
             None if !is_open => return Ok(()),
+            None if self.has_term && lexicon::is_row(line) => {
+                (Some(if self.plaintext_comment { Format::Cells } else { Format::Lexicon }), true)
+            }
+            None if self.has_term && !(is_rle_cells(line) && line.ends_with('!')) => return Ok(()),
+            None if !self.plaintext_comment
+                && lexicon::term(line).is_some()
+                && !gliderdb::resembles(line) =>
+            {
+                self.has_term = true;
+                return Ok(());
+            }
+            None if apgsearch::is_field(line) => (Some(Format::Apgsearch), true),
+            None if sss::resembles(line) => (Some(Format::Sss), true),
             None if is_first && json::starts(line) => (Some(Format::Json), true),
             None if !self.table_header && !self.is_named_toml && json::is_assignment(line) => {
                 self.signature_at = index;
                 (Some(Format::Json), true)
             }
             None if self.is_toml(line) => (Some(Format::Toml), true),
+            None if gliderdb::resembles(line) => (Some(Format::Gliderdb), true),
             None if dblife::is_cursor_command(line) => (Some(Format::Dblife), true),
             None if apgcode::resembles(line) => (Some(Format::Apgcode), self.plaintext_comment),
             None if is_rle_cells(line) => (Some(Format::Rle), true),

@@ -3,12 +3,23 @@
 use std::io::Write;
 
 use super::kind::Format;
+use super::lists::sss;
 use super::options::WriteOptions;
-use super::{apgcode, json, library, life105, life106, macrocell, plaintext, rle};
+use super::{json, library, life105, life106, macrocell, plaintext, rle};
 use crate::error::{Error, Result, Warning};
+use crate::geometry::Shift;
 use crate::output_limit::within_limit;
 use crate::pattern::Pattern;
 use crate::rule::Family;
+
+/// What has been found by running a pattern, for a format that [needs a cycle](Format::needs_cycle).
+#[derive(Clone, Copy)]
+pub(crate) enum Found<'a> {
+    Nothing,
+    Apgcode(&'a str),
+    /// How far it moves, and in what period.
+    Motion(Shift, u64),
+}
 
 /// The state of one file that is being written.
 #[derive(Debug)]
@@ -25,27 +36,29 @@ impl Encoder {
         Encoder { format, options: options.clone(), names, written: 0 }
     }
 
-    /// An apgcode is taken from the pattern's claims, so the caller must have checked it.
-    pub(crate) fn write(&mut self, out: &mut dyn Write, pattern: &Pattern) -> Result<Vec<Warning>> {
+    pub(crate) fn write(
+        &mut self,
+        out: &mut dyn Write,
+        pattern: &Pattern,
+        found: Found,
+    ) -> Result<Vec<Warning>> {
         let (format, options) = (self.format, &self.options);
         if self.written > 0 && !format.holds_many() {
             return Err(Error::Invalid(format!("the {format} format holds only one pattern")));
         }
-        within_limit(out, Some(options.limits.max_output), |out| match format {
-            Format::Rle => rle::write(out, pattern, options),
-            Format::Toml => library::write(out, pattern, options, &mut self.names),
-            Format::Macrocell => macrocell::write(out, pattern),
-            Format::Cells => plaintext::write(out, &living(pattern)?, options),
-            Format::Life105 => life105::write(out, &living(pattern)?, options),
-            Format::Life106 => life106::write(out, &living(pattern)?, options),
-            Format::Apgcode => apgcode::write(out, pattern),
-            Format::Json => json::write(out, pattern, options),
-            Format::Grid
-            | Format::Coordinates
-            | Format::Board
-            | Format::Dblife
-            | Format::Xlife
-            | Format::Mcell => Err(Error::Invalid(format!(
+        within_limit(out, Some(options.limits.max_output), |out| match (format, found) {
+            (Format::Rle, _) => rle::write(out, pattern, options),
+            (Format::Toml, _) => library::write(out, pattern, options, &mut self.names),
+            (Format::Macrocell, _) => macrocell::write(out, pattern),
+            (Format::Cells, _) => plaintext::write(out, &living(pattern)?, options),
+            (Format::Life105, _) => life105::write(out, &living(pattern)?, options),
+            (Format::Life106, _) => life106::write(out, &living(pattern)?, options),
+            (Format::Json, _) => json::write(out, pattern, options),
+            (Format::Apgcode, Found::Apgcode(code)) => Ok(writeln!(out, "{code}")?),
+            (Format::Sss, Found::Motion(shift, period)) => {
+                sss::write(out, pattern, (shift, period), options)
+            }
+            _ => Err(Error::Invalid(format!(
                 "lifekit reads the {format} format, but does not write it"
             ))),
         })?;
@@ -64,6 +77,7 @@ impl Encoder {
             Format::Cells => (false, true, false, true, true),
             Format::Life105 | Format::Life106 => (false, true, false, true, false),
             Format::Apgcode => (has_layers, false, false, false, false),
+            Format::Sss => (true, true, false, true, true),
             _ => (false, false, false, false, false),
         };
         let area = self.options.area(pattern);

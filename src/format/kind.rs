@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use crate::error::Error;
 
-/// A text format for patterns.
+/// A format for patterns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -38,6 +38,20 @@ pub enum Format {
     Xlife,
     /// The files of Mirek's Cellebration. It is only read.
     Mcell,
+    /// The Life Lexicon's text, whole or in part. It is only read.
+    Lexicon,
+    /// The 5S project's lists: a spaceship a line, with its rule, speed and period.
+    Sss,
+    /// David Eppstein's glider database. It is only read.
+    Gliderdb,
+    /// The log of a haul by apgsearch. It is only read.
+    Apgsearch,
+    /// A picture of cells as a PNG. A [`Picture`](crate::Picture) writes one.
+    Png,
+    /// The same as a GIF, of which the first frame is read.
+    Gif,
+    /// The same as a Netpbm bitmap, in which 1 is alive. It is only read.
+    Pbm,
 }
 
 impl Format {
@@ -57,6 +71,13 @@ impl Format {
         Format::Dblife,
         Format::Xlife,
         Format::Mcell,
+        Format::Lexicon,
+        Format::Sss,
+        Format::Gliderdb,
+        Format::Apgsearch,
+        Format::Png,
+        Format::Gif,
+        Format::Pbm,
     ];
 
     /// The name by which the command line knows it.
@@ -76,6 +97,13 @@ impl Format {
             Format::Dblife => "dblife",
             Format::Xlife => "xlife",
             Format::Mcell => "mcell",
+            Format::Lexicon => "lexicon",
+            Format::Sss => "sss",
+            Format::Gliderdb => "gliderdb",
+            Format::Apgsearch => "apgsearch",
+            Format::Png => "png",
+            Format::Gif => "gif",
+            Format::Pbm => "pbm",
         }
     }
 
@@ -84,6 +112,7 @@ impl Format {
         match self {
             Format::Life105 | Format::Life106 => "lif",
             Format::Grid | Format::Coordinates | Format::Board => "txt",
+            Format::Lexicon | Format::Gliderdb | Format::Apgsearch => "txt",
             Format::Dblife | Format::Xlife => "l",
             Format::Mcell => "mcl",
             _ => self.name(),
@@ -99,15 +128,31 @@ impl Format {
         }
     }
 
-    /// Whether lifekit writes it as well as reads it.
+    /// Whether a [`Writer`](crate::Writer) writes it.
     pub fn is_writable(self) -> bool {
-        use Format::{Board, Coordinates, Dblife, Grid, Mcell, Xlife};
-        !matches!(self, Grid | Coordinates | Board | Dblife | Xlife | Mcell)
+        use Format::{Apgcode, Cells, Json, Life105, Life106, Macrocell, Rle, Sss, Toml};
+        matches!(self, Rle | Cells | Toml | Macrocell | Life105 | Life106 | Apgcode | Json | Sss)
     }
 
     /// Whether one file can hold several patterns.
     pub fn holds_many(self) -> bool {
-        matches!(self, Format::Rle | Format::Toml | Format::Apgcode | Format::Json)
+        use Format::{Apgcode, Apgsearch, Gliderdb, Json, Rle, Sss};
+        self.is_library() || matches!(self, Rle | Apgcode | Json | Sss | Gliderdb | Apgsearch)
+    }
+
+    /// Whether it holds only still lifes, oscillators and spaceships, so that a pattern is run to be
+    /// written in it.
+    pub fn needs_cycle(self) -> bool {
+        matches!(self, Format::Apgcode | Format::Sss)
+    }
+
+    /// Whether all its patterns have names, so that none counts as the first.
+    pub(crate) fn is_library(self) -> bool {
+        matches!(self, Format::Toml | Format::Lexicon)
+    }
+
+    pub(crate) fn is_picture(self) -> bool {
+        matches!(self, Format::Png | Format::Gif | Format::Pbm)
     }
 }
 

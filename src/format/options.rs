@@ -1,5 +1,6 @@
 //! How to read and how to write.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use super::kind::Format;
@@ -45,6 +46,8 @@ pub struct ReadOptions {
     pub hint: Option<Format>,
     /// The rule to use instead of the file's, as by [`Pattern::change_rule`].
     pub rule: Option<Rule>,
+    /// Takes a picture as a photo and not as a grid, and dithers it to so many cells across.
+    pub photo_width: Option<NonZeroU64>,
     /// Where to look for the files that the input names. [`Reader::open`](crate::Reader::open)
     /// takes the folder of its file.
     pub folder: Option<PathBuf>,

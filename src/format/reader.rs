@@ -7,22 +7,23 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::kind::Format;
+use super::lists::{List, apgsearch, gliderdb, lexicon, sss};
 use super::options::ReadOptions;
 use super::record::Record;
 use super::text::Lines;
 use super::{
-    apgcode, coordinates, dblife, detect, grid, json, library, life105, life106, macrocell, mcell,
-    plaintext, rle, xlife,
+    apgcode, coordinates, dblife, detect, grid, image, json, library, life105, life106, macrocell,
+    mcell, plaintext, rle, xlife,
 };
 use crate::cancel::Cancellable;
-use crate::decode::text_of;
+use crate::decode::{Input, text_or_picture_of};
 use crate::error::{Error, Result, Warning};
 use crate::pattern::Pattern;
 
 /// An iterator over the patterns in some input, in any [`Format`], gzipped or not, in UTF-8,
 /// UTF-16 or Windows-1252.
 ///
-/// A stream of RLEs, apgcodes or JSON is read one pattern at a time. After a [`Error::Syntax`] in one of
+/// A stream of RLEs, apgcodes, JSON or the lines of a list is read one pattern at a time. After a [`Error::Syntax`] in one of
 /// them, or in an entry of a library, the reader goes on to the next; any other error ends it.
 ///
 /// A rule that a pattern names is looked for in the pattern's own `@RULE` section, in
@@ -46,16 +47,19 @@ pub struct Reader<'a> {
     lines: Lines<'a>,
     format: Format,
     pub(crate) options: ReadOptions,
-    state: State,
+    state: State<'a>,
     /// From telling the format, for the first pattern.
     warning: Option<Warning>,
 }
 
-enum State {
+enum State<'a> {
     Fresh,
+    Picture(Input<'a>),
     Rle(rle::Stream),
     Library(library::Entries),
-    Apgcodes(apgcode::List),
+    List(List),
+    /// The patterns of a text that had to be read whole.
+    Waiting(std::vec::IntoIter<Result<Record>>),
     Json(json::Stream),
     Done,
 }
@@ -67,7 +71,18 @@ impl<'a> Reader<'a> {
     ///
     /// If reading fails, or the input is in a format that lifekit knows and does not read.
     pub fn new(input: impl BufRead + 'a, options: &ReadOptions) -> Result<Self> {
-        let mut lines = Lines::new(text_of(Box::new(input))?, options.limits.max_input);
+        let mut input = text_or_picture_of(Box::new(input))?;
+        let picture = match (image::sniff(&mut input)?, options.format) {
+            (_, Some(format)) if format.is_picture() => Some(format),
+            // Only a PBM can also be read as text.
+            (Some(Format::Pbm), Some(_)) => None,
+            (picture, _) => picture,
+        };
+        if let Some(format) = picture {
+            let (lines, state) = (Lines::new(Box::new(std::io::empty()), 0), State::Picture(input));
+            return Ok(Reader { lines, format, options: options.clone(), state, warning: None });
+        }
+        let mut lines = Lines::new(input, options.limits.max_input);
         let (format, warning) = match options.format {
             // These two say how to take the rows, whether those are text or JSON.
             Some(Format::Grid | Format::Coordinates) if detect::is_json(&mut lines)? => {
@@ -76,6 +91,8 @@ impl<'a> Reader<'a> {
             Some(format) => (format, None),
             None => detect::detect(&mut lines, options.hint)?,
         };
+        let no_photo = || Warning::new("it is no picture, so the width of a photo has no effect");
+        let warning = warning.or(options.photo_width.map(|_| no_photo()));
         Ok(Reader { lines, format, options: options.clone(), state: State::Fresh, warning })
     }
 
@@ -104,7 +121,12 @@ impl<'a> Reader<'a> {
             State::Rle(stream) => return stream.read(lines, options),
             State::Library(entries) => return entries.read(options),
             State::Json(stream) => return stream.read(lines, options),
-            State::Apgcodes(list) => return list.read(lines, options),
+            State::List(list) => return list.read(lines, options),
+            State::Picture(input) => return image::read(input, self.format, options).map(Some),
+            State::Waiting(records) => {
+                let record = records.next().transpose()?;
+                return Ok(record.map(|record| Record { is_last: records.len() == 0, ..record }));
+            }
             State::Fresh => self.state = State::Done,
         }
         self.state = match self.format {
@@ -120,7 +142,12 @@ impl<'a> Reader<'a> {
             Format::Mcell => return mcell::read(lines, options).map(Some),
             Format::Rle => State::Rle(rle::Stream::default()),
             Format::Toml => State::Library(library::Entries::new(lines)?),
-            Format::Apgcode => State::Apgcodes(apgcode::List::default()),
+            Format::Apgcode => State::List(List::new(apgcode::DIALECT)),
+            Format::Sss => State::List(List::new(sss::DIALECT)),
+            Format::Gliderdb => State::List(List::new(gliderdb::DIALECT)),
+            Format::Lexicon => State::Waiting(lexicon::read(lines, options)?.into_iter()),
+            Format::Apgsearch => State::Waiting(apgsearch::read(lines, options)?.into_iter()),
+            Format::Png | Format::Gif | Format::Pbm => State::Done,
             Format::Json => State::Json(json::Stream::default()),
         };
         self.read()?.ok_or(Error::Empty).map(Some)
@@ -148,7 +175,9 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<Result<Record>> {
         let item = self.read().transpose().map(|record| self.settle(record?));
-        if !matches!(item, Some(Ok(Record { is_last: false, .. }) | Err(Error::Syntax(_)))) {
+        let may_go_on =
+            matches!(item, Some(Ok(Record { is_last: false, .. }) | Err(Error::Syntax(_))));
+        if !may_go_on && !matches!(self.state, State::Waiting(_)) {
             self.state = State::Done;
         }
         self.lines.renew_allowance();

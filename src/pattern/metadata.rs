@@ -14,7 +14,7 @@ pub struct Metadata {
     pub aliases: Vec<String>,
     /// Words by which a library groups it.
     pub tags: Vec<String>,
-    /// What a library says that it does.
+    /// What a library or a list says that it does.
     pub claims: Claims,
     /// A library's other keys, in order, each with its value as TOML text.
     pub(crate) extra: Vec<(String, String)>,
@@ -22,7 +22,7 @@ pub struct Metadata {
     pub(crate) remarks: Vec<String>,
 }
 
-/// What a library says that a pattern does. Nothing here is known to be true.
+/// What a library or a list says that a pattern does. Nothing here is known to be true.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Claims {
@@ -34,6 +34,14 @@ pub struct Claims {
     pub speed: Option<String>,
     /// Its apgcode.
     pub apgcode: Option<String>,
+    /// The generations until it settles.
+    pub settles_at: Option<u64>,
+    /// The population of its sparsest phase.
+    pub min_population: Option<u64>,
+    /// Its mod: the generations until it is back, perhaps turned or mirrored.
+    pub modulus: Option<u64>,
+    /// A rule with more births and survivals than its own, up to which it works the same.
+    pub max_rule: Option<String>,
 }
 
 impl Metadata {

@@ -2,7 +2,7 @@
 
 use super::palette::Palette;
 use super::shade::{Colouring, LEVELS, Shade};
-use super::theme::Rgb;
+use crate::theme::Rgb;
 
 #[derive(Clone, Debug)]
 pub(super) struct Indexed {
@@ -61,8 +61,8 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::picture::Theme;
     use crate::rule::Rule;
+    use crate::theme::Theme;
 
     #[test]
     fn every_state_has_its_own_colour() {

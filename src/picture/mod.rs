@@ -19,14 +19,14 @@ mod plot;
 mod shade;
 mod sheet;
 mod svg;
-mod theme;
 mod view;
 
 pub use film::{Film, FilmOptions};
+pub(crate) use lettering::cells_of_text;
 pub use options::{PictureFormat, PictureOptions};
 pub use palette::Palette;
 pub use plot::{PlotOptions, write_plot};
 pub use shade::{AgeTracker, Colouring, Shade, Shades};
 pub use sheet::ContactSheet;
-pub use theme::Theme;
+pub(crate) use svg::escaped;
 pub use view::Picture;

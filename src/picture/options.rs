@@ -1,7 +1,7 @@
 //! The formats of pictures, and how they look.
 
 use super::shade::Colouring;
-use super::theme::Theme;
+use crate::theme::Theme;
 
 /// A format for pictures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,8 +1,8 @@
 //! The colour of each state of a rule, and of each shade.
 
 use super::shade::{Colouring, LEVELS, Shade};
-use super::theme::{Rgb, Theme, along, blend, rgb};
 use crate::rule::{Family, Rule};
+use crate::theme::{Rgb, Theme, along, blend, rgb};
 
 /// How far the sparsest pixel fades, which must leave a lone glider visible.
 const FAINTEST: f64 = 0.7;

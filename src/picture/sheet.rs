@@ -5,11 +5,11 @@ use std::io::Write;
 use super::canvas::Canvas;
 use super::lettering::{self, LETTER_HEIGHT, LETTER_WIDTH};
 use super::options::{PictureFormat, PictureOptions};
-use super::theme::Rgb;
 use super::{bitmap, svg};
 use crate::error::{Error, Result};
 use crate::output_limit::within_limit;
 use crate::pattern::Pattern;
+use crate::theme::Rgb;
 
 const MOST_PATTERNS: usize = 8192;
 /// In pixels: the longer side of a pattern's picture, and the room around it and its name.

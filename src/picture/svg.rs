@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use super::canvas::{Canvas, Squares};
 use super::hexagons::Hexagon;
 use super::indexed::Indexed;
-use super::theme::Rgb;
 use crate::pattern::CellSet;
+use crate::theme::Rgb;
 
 pub(super) fn hex([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 /// Text as the content of an element, without the characters that XML forbids.
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

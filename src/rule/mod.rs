@@ -321,6 +321,21 @@ impl Rule {
         }
     }
 
+    /// Whether this is an isotropic two-state rule on the plane without B0, as the ends of a
+    /// [`RuleRange`](crate::RuleRange) are.
+    pub(crate) fn has_rule_ranges(&self) -> bool {
+        self.bits().is_some_and(|bits| !bits.has_b0())
+            && self.family() == Some(Family::TwoState)
+            && self.grid().is_none()
+            && Orientation::ALL.iter().all(|turn| turn.is_symmetry_of(self))
+    }
+
+    /// Whether each birth and survival of this two-state rule is one of the other too.
+    pub(crate) fn is_within(&self, other: &Rule) -> bool {
+        let tables = self.two_state_table().zip(other.two_state_table());
+        tables.is_some_and(|(own, other)| (own & !other).is_empty())
+    }
+
     /// What a rule file of two states does, as a MAP rule. Its name alone does not say.
     pub(crate) fn file_as_map(&self) -> Option<String> {
         self.two_state_table().filter(|_| self.bits().is_none()).map(|it| notation::map::spell(&it))

@@ -132,7 +132,7 @@ pub(super) fn items_of(
     let file = path.as_deref().or((source == "-").then_some(STDIN.as_ref())).map(Arc::<Path>::from);
     Box::new(reader.zip(1..).map(move |(record, index)| {
         let mut record = record.map_err(|error| Failure::new(&source, error))?;
-        if format == Some(Format::Json) {
+        if matches!(format, Some(Format::Json | Format::Apgsearch)) {
             name_by_code(&mut record.pattern, |code, rule| names.of_code(code, rule));
         }
         let origin = |file| Origin { file, number: index, is_last: record.is_last };

@@ -11,7 +11,7 @@ use crate::error::{Failure, OnWarning, Result, Warning};
 use crate::format::{Archive, Format, ReadOptions, Reader};
 
 /// The extensions of what is plainly no pattern: pictures, scripts, documents and build output.
-const NO_PATTERN: &str = "png gif jpg jpeg svg bmp webp ico pdf mp4 webm md rst html htm css py pyc lua \
+const NO_PATTERN: &str = "png gif pbm jpg jpeg svg bmp webp ico pdf mp4 webm md rst html htm css py pyc lua \
     pl rb sh bat ps1 js ts rs c h cc cpp hpp cs go java class hs o exe dll so lock rule table tree colors icons";
 
 /// A file on disk or in an archive.
@@ -31,9 +31,9 @@ impl PatternFile {
     }
 
     /// A file with the extension of a pattern format is one. Any other, JSON included, has to prove
-    /// it by giving a pattern with cells and no warning.
+    /// it by giving a pattern with cells and no warning, and must be no picture.
     fn is_pattern(&self, options: &ReadOptions) -> bool {
-        let first = || self.open(options).ok()?.next()?.ok();
+        let first = || self.open(options).ok().filter(|it| !it.format().is_picture())?.next()?.ok();
         Format::from_path(&self.path).is_some_and(|format| format != Format::Json)
             || first().is_some_and(|record| {
                 record.warnings.is_empty() && !record.pattern.cells.is_empty()

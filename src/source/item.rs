@@ -31,7 +31,7 @@ pub struct Item {
     pub source: String,
     /// Its place in a source of several, from 1.
     pub index: Option<u64>,
-    /// What it was read as. A soup has none.
+    /// What it was read as. A soup or a text has none.
     pub format: Option<Format>,
     /// The file, if it came from one.
     pub path: Option<PathBuf>,

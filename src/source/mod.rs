@@ -1,5 +1,5 @@
 //! Opening whatever holds patterns: files, folders, zip archives, standard input, names, typed RLE,
-//! apgcodes and soups. Any of them may be placed, as in `glider@10,20,r90`.
+//! apgcodes, soups and text. Any of them may be placed, as in `glider@10,20,r90`.
 //!
 //! ```
 //! use lifekit::source::Sources;

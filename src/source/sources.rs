@@ -16,6 +16,7 @@ use crate::error::{Error, Failure, OnWarning, Result};
 use crate::format::{Format, ReadOptions, Reader};
 use crate::opened::OpenedFiles;
 use crate::pattern::Pattern;
+use crate::picture::cells_of_text;
 use crate::rule::Rule;
 use crate::solve::Template;
 use crate::soup::SoupSymmetry;
@@ -95,7 +96,7 @@ impl Sources {
         let mut first =
             items.next().ok_or_else(|| Failure::new(source.display(), Error::Empty))??;
         let mut has_others = false;
-        if is_folder_or_archive(source.as_ref()) || first.format == Some(Format::Toml) {
+        if is_folder_or_archive(source.as_ref()) || first.format.is_some_and(Format::is_library) {
             let all = iter::once(Ok(first)).chain(items).collect::<Result<Vec<_>, _>>()?;
             [first] = all.try_into().map_err(|all: Vec<Item>| {
                 let (count, names) = (all.len(), names::listed(&all));
@@ -149,7 +150,8 @@ impl Sources {
         }
         Ok(self.libraries.get_or_init(|| {
             let opened = self.library_files.clone();
-            let options = ReadOptions { format: None, rule: None, opened, ..read.clone() };
+            let options =
+                ReadOptions { format: None, rule: None, photo_width: None, opened, ..read.clone() };
             let paths = libraries.iter().cloned().chain(paths_in("LIFEKIT_PATH"));
             let items = paths.flat_map(|path| read_path(&path, options.clone(), *on_warning));
             items.filter_map(|item| item.inspect_err(on_skip.unwrap_or(|_| {})).ok()).collect()
@@ -192,6 +194,10 @@ impl Sources {
                 let stem = Some(text.replace(':', "-"));
                 Item { stem, ..Item::new(text.clone(), None, soup) }.under(self.rule())
             }));
+        }
+        if let Some(words) = text.strip_prefix("text:") {
+            let pattern = lettering(words).map_err(|error| Failure::new(&text, error));
+            return single(pattern.and_then(|it| Item::new(text, None, it).under(self.rule())));
         }
         if let Some(size) = text.strip_prefix("soup:") {
             return self
@@ -307,6 +313,17 @@ fn hashsoup(text: &str) -> Result<Pattern> {
         ));
     };
     symmetry.parse::<SoupSymmetry>()?.soup(id)
+}
+
+/// The cells for what follows `text:`, in which `\n` starts a new line.
+fn lettering(text: &str) -> Result<Pattern> {
+    let text = text.replace("\\n", "\n");
+    if text.trim().is_empty() {
+        return Err(Error::Invalid("expected something to write, as in text:Hello".into()));
+    }
+    let mut pattern = Pattern { floating: true, ..Pattern::new(cells_of_text(&text)?) };
+    pattern.metadata.name = Some(Vec::from_iter(text.split_whitespace()).join(" "));
+    Ok(pattern)
 }
 
 fn builtin_item(pattern: &Pattern) -> Item {

@@ -129,7 +129,7 @@ impl Destination {
         self.write_with(item, Time::Moment)
     }
 
-    /// As [`Destination::write`]. Only a picture has a use for the `time`.
+    /// As [`Destination::write`]. Only a picture or a page has a use for the `time`.
     ///
     /// # Errors
     ///

@@ -4,18 +4,21 @@ use std::ops::ControlFlow;
 
 use super::file::OutputFile;
 use super::options::StoreOptions;
+use crate::analysis::Identity;
 use crate::error::{Result, Warning};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::picture::{Colouring, ContactSheet, Film, Picture, PictureFormat, PictureOptions};
 use crate::source::Item;
 
-/// What a picture shows of the time around a pattern.
+/// What a picture or a page shows of the time around a pattern.
 pub enum Time<'a> {
     /// Nothing but the pattern.
     Moment,
     /// It has evolved from this pattern, which gives it ages and trails.
     Since(&'a Pattern),
+    /// It is or becomes this, which spares a page the search.
+    Ahead(&'a Identity),
     /// This film, with a function that is told its progress as by [`Film::write`].
     Film(&'a Film, &'a mut dyn FnMut(u64, u64) -> ControlFlow<()>),
 }
@@ -63,11 +66,11 @@ impl Drawing {
                 let generations = pattern.generation.saturating_sub(earlier.generation);
                 picture.look_back(earlier, generations, &options.write.engine)?;
             }
-            Time::Moment if look.colouring != Colouring::State => {
+            Time::Moment | Time::Ahead(_) if look.colouring != Colouring::State => {
                 let text = "it has not run, so all its cells are new; a run or a GIF gives it ages and trails";
                 options.warn(&item.label(), &[Warning::new(text)]);
             }
-            Time::Moment => {}
+            Time::Moment | Time::Ahead(_) => {}
         }
         self.waiting = Waiting::Still(Box::new((item.clone(), picture)));
         Ok(())

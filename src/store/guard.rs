@@ -60,9 +60,9 @@ impl Guard {
         })
     }
 
-    /// Notes a pattern that was written. A picture of it does not keep it.
+    /// Notes a pattern that was written. A picture or a page of it does not keep it.
     pub(super) fn note(&mut self, pattern: &Pattern, origins: &[Origin], target: Target) {
-        if let Target::Picture(_) = target {
+        if !matches!(target, Target::Text(_)) {
             return;
         }
         for origin in origins {

@@ -5,7 +5,11 @@ use super::file::OutputFile;
 use super::library;
 use super::options::StoreOptions;
 use super::target::Target;
+use crate::analysis::{Context, identify_in};
 use crate::error::{Error, Failure};
+use crate::output_limit::within_limit;
+use crate::page::Page;
+use crate::pattern::Pattern;
 use crate::source::Item;
 use crate::writer::Writer;
 
@@ -30,6 +34,7 @@ pub(super) struct Stream {
 enum Encoder {
     Text(Box<Writer<OutputFile>>),
     Picture(Box<Drawing>),
+    Page(Box<(Page, OutputFile)>),
 }
 
 impl Stream {
@@ -44,6 +49,7 @@ impl Stream {
                 Encoder::Text(Writer::new(output, format, &options.write).into())
             }
             Target::Picture(format) => Encoder::Picture(Drawing::new(output, format).into()),
+            Target::Page => Encoder::Page((Page::new(&options.write.engine), output).into()),
         };
         Stream { encoder, target, label, count: 0 }
     }
@@ -58,7 +64,7 @@ impl Stream {
             let error = Error::HoldsOnlyOne(self.target.name());
             return Err(Unwritten::Fatal(Failure::new(&self.label, error)));
         }
-        let is_entry = self.target == Target::LIBRARY;
+        let is_entry = matches!(self.target, Target::LIBRARY | Target::Page);
         let named = is_entry.then(|| item.clone().named().pattern);
         let pattern = named.as_ref().unwrap_or(&item.pattern);
         let before = self.output().written();
@@ -67,6 +73,7 @@ impl Stream {
                 writer.write(pattern).map(|warnings| options.warn(&item.label(), &warnings))
             }
             Encoder::Picture(drawing) => drawing.add(item, time, options),
+            Encoder::Page(page) => add_to_page(&mut page.0, pattern, time, options),
         };
         match result.and_then(|()| Ok(self.output().show()?)) {
             Ok(()) => self.count += 1,
@@ -89,6 +96,7 @@ impl Stream {
         match &mut self.encoder {
             Encoder::Text(writer) => writer.get_mut(),
             Encoder::Picture(drawing) => &mut drawing.output,
+            Encoder::Page(page) => &mut page.1,
         }
     }
 
@@ -97,6 +105,10 @@ impl Stream {
         let output = match self.encoder {
             Encoder::Text(writer) => Ok(writer.into_inner()),
             Encoder::Picture(drawing) => drawing.finish(options),
+            Encoder::Page(both) => {
+                let ((page, mut output), limit) = (*both, options.write.limits.max_output);
+                within_limit(&mut output, Some(limit), |out| page.write(out)).map(|()| output)
+            }
         };
         let replaced = output.and_then(|output| match self.target {
             Target::LIBRARY => library::replace(output, options),
@@ -104,4 +116,18 @@ impl Stream {
         });
         replaced.map_err(|error| Failure::new(self.label, error))
     }
+}
+
+fn add_to_page(
+    page: &mut Page,
+    pattern: &Pattern,
+    time: Time,
+    options: &StoreOptions,
+) -> Result<(), Error> {
+    if let Time::Ahead(identity) = time {
+        return page.add(pattern, Some(identity));
+    }
+    // What a page cannot play is refused before any search.
+    Page::check(pattern)?;
+    page.add(pattern, Some(&identify_in(&Context::new(&options.write.engine), pattern, None)?))
 }

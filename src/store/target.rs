@@ -15,6 +15,8 @@ pub enum Target {
     Text(Format),
     /// A picture.
     Picture(PictureFormat),
+    /// A [`Page`](crate::Page) of HTML that plays them.
+    Page,
 }
 
 impl Target {
@@ -26,7 +28,8 @@ impl Target {
     /// Every target.
     pub fn all() -> impl Iterator<Item = Target> {
         let formats = Format::ALL.iter().copied().filter(|format| format.is_writable());
-        formats.map(Target::Text).chain(PictureFormat::ALL.iter().copied().map(Target::Picture))
+        let pictures = PictureFormat::ALL.iter().copied().map(Target::Picture);
+        formats.map(Target::Text).chain(pictures).chain([Target::Page])
     }
 
     /// What a file of this name gets, looking past a final `.gz`. Without an extension, or with
@@ -41,6 +44,9 @@ impl Target {
             return Ok(Target::Text(Format::Rle));
         };
         let picture = || Target::all().find(|target| target.extension() == extension);
+        if extension == "htm" {
+            return Ok(Target::Page);
+        }
         Format::from_path(path).map(Target::Text).or_else(picture).ok_or_else(|| {
             let mut read = Format::ALL.iter().map(|it| it.extension()).chain(["csv", "tsv", "zip"]);
             Error::Invalid(match read.any(|known| known == extension) {
@@ -54,7 +60,7 @@ impl Target {
     pub fn name(self) -> &'static str {
         match self {
             Target::Text(format) => format.name(),
-            Target::Picture(format) => format.extension(),
+            _ => self.extension(),
         }
     }
 
@@ -63,12 +69,18 @@ impl Target {
         match self {
             Target::Text(format) => format.extension(),
             Target::Picture(format) => format.extension(),
+            Target::Page => "html",
         }
     }
 
     /// Whether one file can hold several patterns as patterns, and not as a contact sheet.
     pub fn holds_many(self) -> bool {
-        matches!(self, Target::Text(format) if format.holds_many())
+        self == Target::Page || matches!(self, Target::Text(format) if format.holds_many())
+    }
+
+    /// Whether writing a pattern takes finding out what it is.
+    pub fn runs_pattern(self) -> bool {
+        self == Target::Page || matches!(self, Target::Text(format) if format.needs_cycle())
     }
 
     pub(super) fn makes_sheets(self) -> bool {

@@ -5,6 +5,7 @@ mod kind;
 mod object;
 mod phases;
 mod rule_range;
+mod sparsest;
 mod speed;
 mod statistics;
 pub(super) mod symmetry;

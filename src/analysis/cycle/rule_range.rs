@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use super::phases::Phases;
 use crate::error::Result;
-use crate::geometry::Orientation;
 use crate::pattern::CellSet;
 use crate::pattern::strip::ones;
+use crate::rule::Rule;
 use crate::rule::table::{Neighbours, Table, orbit};
-use crate::rule::{Family, Rule};
 
 /// The minimum and maximum rules of a family in which a cycle works. It also works in every rule
 /// between them.
@@ -35,12 +34,9 @@ pub(crate) fn ranges(phases: &Phases, modulus: u64) -> Result<[Option<RuleRange>
         [orbits, counts(false).chain(counts(true)).collect()]
     });
     let runner = phases.runner;
-    let Some(bits) = runner.rule.bits() else { return Ok([None, None]) };
-    let is_isotropic = Orientation::ALL.iter().all(|turn| turn.is_symmetry_of(&runner.rule));
-    let is_plain = runner.rule.family() == Some(Family::TwoState) && !bits.has_b0();
-    if !is_isotropic || !is_plain || runner.is_bounded() {
+    let Some(bits) = runner.rule.bits().filter(|_| runner.rule.has_rule_ranges()) else {
         return Ok([None, None]);
-    }
+    };
     let (mut seen, mut previous) = ([false; 512], Vec::new());
     seen[0] = true;
     // Phases after the modulus are rotations or reflections of these, so under an isotropic rule

@@ -5,8 +5,10 @@ use std::fmt;
 use super::growth::Growth;
 use super::gun::Gun;
 use super::mechanism::{Mechanism, Snapshot};
-use crate::analysis::cycle::{Kind, Object, ObjectId, Speed, Statistics};
+use crate::analysis::cycle::{Kind, Object, ObjectId, RuleRange, Speed, Statistics};
+use crate::analysis::run::arithmetic::lcm;
 use crate::pattern::{Claims, Pattern};
+use crate::rule::Rule;
 
 const MOST_CELLS_COMPARED: u128 = 1 << 24;
 
@@ -132,6 +134,31 @@ impl Identity {
             period: self.period,
             speed: self.speed().map(|speed| speed.to_string()),
             apgcode: self.apgcode().map(str::to_owned),
+            ..Claims::default()
+        }
+    }
+
+    /// As [`Identity::claims`], with those further figures that `other` claims too.
+    fn claims_like(&self, other: &Claims) -> Claims {
+        let statistics = self.statistics.as_ref();
+        let range = statistics.and_then(|it| it.isotropic_rules.as_ref());
+        let max_rule =
+            other.max_rule.as_ref().zip(range).map(|(claimed, RuleRange { min, max })| {
+                let rule = Rule::new(claimed);
+                if min.is_within(&rule) && rule.is_within(max) {
+                    claimed.clone()
+                } else {
+                    max.to_string()
+                }
+            });
+        Claims {
+            settles_at: other.settles_at.and(self.settles_at),
+            min_population: other
+                .min_population
+                .and(statistics.and_then(|it| it.min_population.try_into().ok())),
+            modulus: other.modulus.and(statistics.and_then(|it| it.modulus)),
+            max_rule,
+            ..self.claims()
         }
     }
 
@@ -141,7 +168,7 @@ impl Identity {
         if self.kind == Kind::Unknown {
             return self.check(claims).is_empty();
         }
-        *claims = self.claims();
+        *claims = self.claims_like(claims);
         true
     }
 
@@ -156,20 +183,39 @@ impl Identity {
     /// # Ok::<(), lifekit::Error>(())
     /// ```
     pub fn check(&self, claims: &Claims) -> Vec<FalseClaim> {
-        let found = self.claims();
-        let number = |period: Option<u64>| period.map(|period| period.to_string());
+        let found = self.claims_like(claims);
+        let number = |number: Option<u64>| number.map(|number| number.to_string());
         let is_kind = |text: &str| text.parse().ok() == Some(self.kind);
         let is_speed = |text: &str| self.speed().is_some_and(|speed| speed.is_spelt(text));
-        [
+        let period = found.period.or(self.period_of_what_stays().filter(|_| claims.kind.is_none()));
+        let main = [
             ("kind", claims.kind.clone().filter(|text| !is_kind(text)), found.kind),
-            ("period", number(claims.period), number(found.period)),
+            ("period", number(claims.period), number(period)),
             ("speed", claims.speed.clone().filter(|text| !is_speed(text)), found.speed),
             ("apgcode", claims.apgcode.clone(), found.apgcode),
-        ]
-        .into_iter()
-        .filter(|(_, claimed, found)| claimed != found)
-        .filter_map(|(key, claimed, found)| Some(FalseClaim { key, claimed: claimed?, found }))
-        .collect()
+        ];
+        let further = [
+            ("settles_at", number(claims.settles_at), number(found.settles_at)),
+            ("min_population", number(claims.min_population), number(found.min_population)),
+            ("mod", number(claims.modulus), number(found.modulus)),
+            ("max_rule", claims.max_rule.clone(), found.max_rule),
+        ];
+        let false_ones = |all: [(&'static str, Option<String>, Option<String>); 4]| -> Vec<_> {
+            let differing = all.into_iter().filter(|(_, claimed, found)| claimed != found);
+            differing
+                .filter_map(|(key, claimed, found)| {
+                    Some(FalseClaim { key, claimed: claimed?, found })
+                })
+                .collect()
+        };
+        // The figures of the wrong thing would only be noise.
+        Some(false_ones(main)).filter(|it| !it.is_empty()).unwrap_or_else(|| false_ones(further))
+    }
+
+    /// The period of ash without its spaceships. A reflector that is drawn with its glider goes by that.
+    fn period_of_what_stays(&self) -> Option<u64> {
+        let staying = self.census.iter().filter(|(object, _)| object.speed.is_none());
+        staying.map(|(object, _)| object.period).reduce(lcm)
     }
 }
 
@@ -206,7 +252,7 @@ impl fmt::Display for Identity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FalseClaim {
-    /// Which: `kind`, `period`, `speed` or `apgcode`.
+    /// Its key in a library, such as `period`.
     pub key: &'static str,
     /// What was claimed.
     pub claimed: String,

@@ -1,23 +1,73 @@
 //! The patterns in one JSON value, and what the keys of each say.
 
+use serde::Deserialize;
+
 use super::cells::holds_cells;
 use super::value::{Document, Object, Value, field};
 use crate::error::Result;
 use crate::format::census;
 use crate::format::notes::comment_lines;
 use crate::format::record::Record;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 const COMMENT_KEYS: [&str; 3] = ["description", "comment", "comments"];
 
-/// The keys of an object whose values could be its cells.
-fn candidates<'a>(object: &'a Object) -> Vec<(&'a str, Value<'a>)> {
+/// How many objects down a pattern is looked for.
+const MOST_DEPTH: usize = 3;
+
+/// What the keys of an object say of the patterns in it.
+#[derive(Clone, Default)]
+struct Outer {
+    name: Option<String>,
+    author: Option<String>,
+    comments: Vec<String>,
+    rule: Option<Rule>,
+    generation: Option<u64>,
+}
+
+type Entries<'k, 'a> = Vec<(&'k str, Value<'a>)>;
+
+/// An object's values that hold patterns further down, and those that could be its own cells. Each
+/// list is in the order of the text. A key `cells` settles which is meant.
+fn contents<'k, 'a>(object: &'k Object<'a>, depth: usize) -> (Entries<'k, 'a>, Entries<'k, 'a>) {
+    if let Some(cells) =
+        field(object, &["cells"]).filter(|cells| cells.get().starts_with(['[', '"']))
+    {
+        return (Vec::new(), vec![("cells", cells)]);
+    }
     let is_text = |key: &str| {
         let mut keys = COMMENT_KEYS.iter().chain(&["name", "author", "rule_file"]);
         keys.any(|known| key.eq_ignore_ascii_case(known))
     };
     let all = object.iter().map(|(key, &value)| (key.as_str(), value));
-    all.filter(|&(key, value)| !is_text(key) && holds_cells(value)).collect()
+    let mut all: Entries = all.filter(|&(key, _)| !is_text(key)).collect();
+    all.sort_by_key(|(_, value)| value.get().as_ptr());
+    let is_deeper = |value| {
+        depth > 0 && (has_patterns(value, depth - 1) || is_list_of_patterns(value, depth - 1))
+    };
+    let (mut deeper, mut cells): (Entries, Entries) =
+        all.into_iter().partition(|&(_, it)| is_deeper(it));
+    cells.retain(|&(_, value)| holds_cells(value));
+    // Beside an object's own cells, an object in it is taken as its settings.
+    deeper.retain(|(_, value)| cells.is_empty() || value.get().starts_with('['));
+    (deeper, cells)
+}
+
+/// Whether a value is an object with cells, or with patterns further down.
+fn has_patterns(value: Value, depth: usize) -> bool {
+    value.get().starts_with('{')
+        && serde_json::from_str(value.get()).is_ok_and(|object: Object| {
+            let (deeper, cells) = contents(&object, depth);
+            !deeper.is_empty() || !cells.is_empty()
+        })
+}
+
+/// Whether a value is a list of such objects, rather than of points.
+fn is_list_of_patterns(value: Value, depth: usize) -> bool {
+    let mut items =
+        serde_json::Deserializer::from_str(value.get().strip_prefix('[').unwrap_or_default());
+    Value::deserialize(&mut items).is_ok_and(|first| has_patterns(first, depth))
 }
 
 impl<'a> Document<'a> {
@@ -32,61 +82,106 @@ impl<'a> Document<'a> {
                 format!("this is not valid JSON: {cause}"),
             )
         })?;
-        if whole.get().starts_with('{') {
-            return match serde_json::from_str::<census::Objects>(self.text) {
-                Ok(census) => census.records(self.options),
-                Err(_) => Ok(vec![self.pattern(whole)]),
-            };
+        if whole.get().starts_with('{')
+            && let Ok(census) = serde_json::from_str::<census::Objects>(self.text)
+        {
+            return census.records(self.options);
         }
-        let items: Vec<Value> = serde_json::from_str(whole.get()).unwrap_or_default();
-        let is_pattern = |item: Value| {
-            serde_json::from_str(item.get()).is_ok_and(|it| !candidates(&it).is_empty())
-        };
-        if items.first().is_some_and(|&first| is_pattern(first)) {
+        let outer = Outer { rule: self.notes.rule.clone(), ..Outer::default() };
+        let records = if whole.get().starts_with('{') || is_list_of_patterns(whole, MOST_DEPTH) {
             // Each error has to search the text for its line, so the first one is the last.
-            let patterns: Result<Vec<_>> =
-                items.into_iter().map(|item| self.pattern(item)).collect();
-            return Ok(patterns?.into_iter().map(Ok).collect());
-        }
-        let key = self.notes.metadata.name.as_deref().unwrap_or_default();
-        Ok(vec![self.record(key, whole, None, self.notes.rule.clone())])
+            self.patterns_in(whole, &outer, MOST_DEPTH)?
+        } else {
+            let key = self.notes.metadata.name.as_deref().unwrap_or_default();
+            vec![self.record(key, whole, None, outer.rule)?]
+        };
+        Ok(records.into_iter().map(Ok).collect())
     }
 
-    fn pattern(&self, whole: Value<'a>) -> Result<Record> {
+    /// The patterns in a list of objects, or in one object, or up to `depth` objects further down.
+    fn patterns_in(&self, whole: Value<'a>, outer: &Outer, depth: usize) -> Result<Vec<Record>> {
+        if whole.get().starts_with('[') && is_list_of_patterns(whole, depth) {
+            let mut records = Vec::new();
+            for item in self.parse::<Vec<Value>>(whole, "a list of patterns")? {
+                records.extend(self.patterns_in(item, outer, depth)?);
+            }
+            return Ok(records);
+        }
         let object: Object<'a> = self.parse(whole, "an object with an array of cells")?;
-        let get = |key: &str| field(&object, &[key]);
-        let own = get("cells").filter(|cells| cells.get().starts_with(['[', '"']));
-        let key = match (own, &own.map_or_else(|| candidates(&object), |_| Vec::new())[..]) {
-            (Some(_), _) => "cells",
-            (None, [(key, _)]) => key,
-            (None, []) => return Err(self.error(whole, "this object has no array of cells")),
-            (None, [(one, _), (other, _), ..]) => {
+        let (deeper, cells) = contents(&object, depth);
+        let mut own = self.notes_in(&object, outer, &deeper)?;
+        match (&deeper[..], &cells[..]) {
+            ([], []) => Err(self.error(whole, "this object has no array of cells")),
+            ([], [(key, cells)]) => Ok(vec![self.pattern(&object, key, cells, own)?]),
+            ([(one, _), ..], [(other, _), ..]) | (_, [(one, _), (other, _), ..]) => {
                 let message =
                     format!("{one:?} and {other:?} could both be the cells; name one \"cells\"");
-                return Err(self.error(whole, message));
+                Err(self.error(whole, message))
             }
-        };
+            ([(_, only)], []) if only.get().starts_with('{') => {
+                self.patterns_in(only, &own, depth - 1)
+            }
+            (several, []) => {
+                // The name and the comments are those of the collection.
+                (own.name, own.comments) = (None, Vec::new());
+                let mut records = Vec::new();
+                for &(key, value) in several {
+                    let name = value.get().starts_with('{').then(|| key.to_owned());
+                    records.extend(self.patterns_in(
+                        value,
+                        &Outer { name, ..own.clone() },
+                        depth - 1,
+                    )?);
+                }
+                Ok(records)
+            }
+        }
+    }
+
+    /// What an object's keys say, and where they are silent, what those around it said.
+    fn notes_in(&self, object: &Object<'a>, outer: &Outer, deeper: &Entries) -> Result<Outer> {
+        // The keys of a pattern further down are its own.
+        let mut object = object.clone();
+        for (key, _) in deeper {
+            object.remove(*key);
+        }
+        let get = |key: &str| field(&object, &[key]);
         let text = |key| get(key).map(|value| self.parse::<String>(value, "a string")).transpose();
-        let mut rule = self.rule_in(&object)?.or(self.notes.rule.clone());
+        let mut rule = self.rule_in(&object)?.or(outer.rule.clone());
         if let Some(file) = text("rule_file")? {
             rule = Some(rule.unwrap_or_default().with_file(file));
         }
-        let states = get("states").filter(|states| states.get().starts_with('['));
-        let mut record = self.record(key, own.unwrap_or_else(|| object[key]), states, rule)?;
-
-        let (pattern, generation) = (&mut record.pattern, get("generation"));
-        let metadata = &mut pattern.metadata;
-        metadata.name = text("name")?.or(metadata.name.take());
-        metadata.author = text("author")?.or(metadata.author.take());
+        let mut comments = outer.comments.clone();
         for value in COMMENT_KEYS.into_iter().filter_map(get) {
             let one = serde_json::from_str(value.get()).map(|comment: String| vec![comment]);
-            let comments: Vec<String> =
+            let texts: Vec<String> =
                 one.or_else(|_| serde_json::from_str(value.get())).unwrap_or_default();
-            metadata.comments.extend(comment_lines(&comments).map(str::to_owned));
+            comments.extend(comment_lines(&texts).map(str::to_owned));
         }
-        if let Some(generation) = generation {
-            pattern.generation = self.parse(generation, "a generation below 2^64")?;
-        }
+        let generation = get("generation").map(|it| self.parse(it, "a generation below 2^64"));
+        Ok(Outer {
+            name: text("name")?.or(outer.name.clone()),
+            author: text("author")?.or(outer.author.clone()),
+            generation: generation.transpose()?.or(outer.generation),
+            rule,
+            comments,
+        })
+    }
+
+    fn pattern(
+        &self,
+        object: &Object<'a>,
+        key: &str,
+        cells: Value<'a>,
+        notes: Outer,
+    ) -> Result<Record> {
+        let states = field(object, &["states"]).filter(|states| states.get().starts_with('['));
+        let mut record = self.record(key, cells, states, notes.rule)?;
+        let Pattern { metadata, generation, .. } = &mut record.pattern;
+        metadata.name = notes.name.or(metadata.name.take());
+        metadata.author = notes.author.or(metadata.author.take());
+        metadata.comments.extend(notes.comments);
+        *generation = notes.generation.unwrap_or(*generation);
         Ok(record)
     }
 

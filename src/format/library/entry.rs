@@ -49,11 +49,21 @@ pub(super) fn read(
         }
     };
     let Record { pattern, warnings, .. } = &mut record;
-    // Any other value under that key is the user's own, and is carried along like an unknown key.
+    // Any other value under these keys is the user's own, and is carried along like an unknown key.
+    let figure = |key| {
+        get(key)
+            .filter(|it| it.get_ref().is_integer())
+            .and_then(|it| document.whole_number(it).ok())
+    };
+    let max_rule = get(Key::MaxRule).and_then(|value| value.get_ref().as_str());
     let rule_file = get(Key::RuleFile).and_then(|value| value.get_ref().as_str());
     let rule_file = rule_file.map(str::trim_start).filter(|text| rle::rule_file::starts(text));
-    let is_known =
-        |name| Key::named(name).is_some_and(|key| key != Key::RuleFile || rule_file.is_some());
+    let is_known = |name| match Key::named(name) {
+        Some(Key::RuleFile) => rule_file.is_some(),
+        Some(Key::MaxRule) => max_rule.is_some(),
+        Some(key @ (Key::SettlesAt | Key::MinPopulation | Key::Mod)) => figure(key).is_some(),
+        key => key.is_some(),
+    };
     for (key, value) in table.iter().filter(|(key, _)| !is_known(key.get_ref())) {
         warnings.extend(misspelt(key.get_ref()));
         pattern.metadata.extra.push((key.get_ref().to_string(), document.inline(value)));
@@ -85,6 +95,10 @@ pub(super) fn read(
         period: number(Key::Period)?,
         speed: string(Key::Speed)?,
         apgcode: string(Key::Apgcode)?,
+        settles_at: figure(Key::SettlesAt),
+        min_population: figure(Key::MinPopulation),
+        modulus: figure(Key::Mod),
+        max_rule: max_rule.map(str::to_owned),
     };
     // The cells may have been read under the overriding rule, for which nothing was claimed.
     if get(Key::Rule).is_none() && options.rule.as_ref().is_some_and(|rule| !rule.is_life()) {

@@ -21,7 +21,8 @@ keys! {
     AliveCells "alive_cells", Cells "cells", Rle "rle",
     Rule "rule", RuleFile "rule_file", Position "position", Generation "generation",
     Author "author", Comments "comments", Aliases "aliases", Tags "tags",
-    Kind "kind", Period "period", Speed "speed", Apgcode "apgcode"
+    Kind "kind", Period "period", Speed "speed", Apgcode "apgcode",
+    SettlesAt "settles_at", MinPopulation "min_population", Mod "mod", MaxRule "max_rule"
 }
 
 impl Key {

@@ -74,6 +74,10 @@ pub(in crate::format) fn write(
         (Key::Period, claims.period.map(whole_number)),
         (Key::Speed, claims.speed.as_deref().map(quoted)),
         (Key::Apgcode, claims.apgcode.as_deref().map(quoted)),
+        (Key::SettlesAt, claims.settles_at.map(whole_number)),
+        (Key::MinPopulation, claims.min_population.map(whole_number)),
+        (Key::Mod, claims.modulus.map(whole_number)),
+        (Key::MaxRule, claims.max_rule.as_deref().map(quoted)),
     ];
     for (key, value) in fields {
         value.iter().try_for_each(|value| writeln!(out, "{key} = {value}"))?;

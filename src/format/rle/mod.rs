@@ -18,12 +18,14 @@ use body::Body;
 pub(super) use body::{is_only_runs, resembles_cells};
 use header::Preamble;
 pub(super) use header::is_header;
+pub(crate) use write::runs_of;
 pub(super) use write::{write, write_cells};
 
 use super::options::ReadOptions;
 use super::record::Record;
 use super::text::{Line, Lines, Next, quoting};
 use crate::error::{Error, Result, Warning};
+use crate::rule::Rule;
 
 /// Text after a `!` that goes on for longer than this is a program's log, not a comment.
 const MAX_TRAILER_BYTES: usize = 4 << 20;
@@ -190,6 +192,25 @@ impl Stream {
         }
         Ok(at_end)
     }
+}
+
+/// Reads `cells`, a part of a line of a list, under the rule that the list gives them.
+pub(super) fn read_field(
+    line: Line,
+    cells: &str,
+    rule: Rule,
+    options: &ReadOptions,
+) -> Result<Record> {
+    let mut body = Body::new(rule, None, options);
+    match body.take(line, cells)?.map(str::trim) {
+        Some("") => {}
+        Some(after) => return Err(line.unexpected(after, "the end of the line")),
+        None => return Err(line.unexpected(&cells[cells.len()..], "the `!` that ends the cells")),
+    }
+    let mut preamble = Preamble::default();
+    preamble.warnings.append(&mut body.warnings);
+    let (pattern, warnings) = preamble.into_pattern(body)?;
+    Ok(Record::last(pattern, warnings))
 }
 
 /// Whether a script is open after a line, given whether one was before it.

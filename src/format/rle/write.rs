@@ -49,6 +49,13 @@ fn write_extension(out: &mut dyn Write, pattern: &Pattern, area: Rect) -> io::Re
     }
 }
 
+/// The runs and the `!`, on one line.
+pub(crate) fn runs_of(pattern: &Pattern) -> Result<String> {
+    let mut text = Vec::new();
+    write_cells(&mut text, pattern, &WriteOptions { one_line: true, ..WriteOptions::default() })?;
+    Ok(String::from_utf8_lossy(text.trim_ascii_end()).into_owned())
+}
+
 /// Writes the runs, the `!` and a line end.
 pub(in crate::format) fn write_cells(
     out: &mut dyn Write,

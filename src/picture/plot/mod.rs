@@ -8,8 +8,8 @@ use std::io::{self, Write};
 
 use super::options::PictureFormat;
 use super::svg;
-use super::theme::{Rgb, Theme};
 use crate::error::{Error, Result};
+use crate::theme::{Rgb, Theme};
 use axis::Axis;
 
 const WIDTH: usize = 800;

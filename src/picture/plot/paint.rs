@@ -6,7 +6,7 @@ use super::{HEIGHT, Mark, Point, WIDTH};
 use crate::error::Result;
 use crate::picture::bitmap::finish_png;
 use crate::picture::lettering;
-use crate::picture::theme::Rgb;
+use crate::theme::Rgb;
 
 pub(super) fn write_png(out: impl Write, marks: &[Mark], background: Option<Rgb>) -> Result<()> {
     let blank = background.map_or([0; 4], |[red, green, blue]| [red, green, blue, 255]);

@@ -29,6 +29,9 @@ pub struct SourceArgs {
     #[arg(long, value_name = "FORMAT")]
     #[arg(value_parser = PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name())).try_map(|name| name.parse::<Format>()))]
     from: Option<Format>,
+    /// Take a PNG, GIF or PBM as a photo and not as a grid, and dither it to this many cells across
+    #[arg(long, value_name = "N", value_parser = quantity::positive_count)]
+    width: Option<NonZeroU64>,
     /// Look names up in this library or folder first, then in those of LIFEKIT_PATH
     #[arg(long, value_name = "PATH")]
     pub library: Vec<PathBuf>,
@@ -63,6 +66,7 @@ impl SourceArgs {
         let read = &mut options.read;
         (read.format, read.rule, read.limits) = (self.from, self.rule.clone(), self.limits());
         (read.opened, read.engine) = (self.opened.clone(), engine.options());
+        read.photo_width = self.width;
         options
     }
 

@@ -11,7 +11,7 @@ use lifekit::collide::Outcomes;
 use lifekit::report::{RecordKind, Selection};
 use lifekit::source::{Item, Items, is_placed};
 use lifekit::store::{Destination, Target, Time, Unwritten, is_folder};
-use lifekit::{Catalog, Failure, Film, FilmOptions, Format, Identity, Names, Pattern, Sieve};
+use lifekit::{Catalog, Failure, Film, FilmOptions, Format, Identity, Names, Page, Pattern, Sieve};
 
 use super::supply::Supply;
 use crate::args::{IdentifyArgs, OutputArgs, SelectionArgs, SourceArgs, TransformArgs};
@@ -111,7 +111,7 @@ impl ConversionArgs {
         self.output.is_some()
             || self.selection.criteria().is_active()
             || output.is_some_and(is_folder)
-            || target == Target::Text(Format::Apgcode)
+            || target.runs_pattern()
             || target == Target::LIBRARY && (is_file || self.paths.iter().any(is_collection))
             || streams && target.holds_many()
     }
@@ -202,15 +202,14 @@ pub fn run(
     };
     let criteria = args.selection.criteria();
     let needs_identity = criteria.needs_identity() || args.transforms.needs_identity();
-    let is_sheet =
-        matches!(destination.target(), Target::Picture(_)) && destination.target() != Target::GIF;
+    let is_sheet = !matches!(destination.target(), Target::Text(_) | Target::GIF);
     let names_outcomes = collides && (is_sheet || outcomes.is_some());
     let needs_names =
         names_outcomes || criteria.needs_identity() || criteria.asks_of(RecordKind::Recipe);
     let named = if needs_names { sources.named_patterns()? } else { Vec::new() };
     let names = Names::with_options(&named, &options.engine);
     let selection = Selection::new(criteria, &names, args.identify.engine.options())?;
-    if collides {
+    if collides && destination.target() != Target::Page {
         options.sieve =
             selection.sieve().or((names_outcomes && !needs_identity).then(Sieve::census_only));
     }
@@ -227,7 +226,12 @@ pub fn run(
         has_failed: false,
     };
     if conversion.writes_findings() || needs_identity || names_outcomes {
-        let is_wanted = |pattern: &Pattern| needs_identity || pattern.rule.check_runnable().is_ok();
+        let is_page = conversion.destination.target() == Target::Page;
+        let is_wanted = |pattern: &Pattern| {
+            needs_identity
+                || pattern.rule.check_runnable().is_ok()
+                    && !(is_page && Page::check(pattern).is_err())
+        };
         input::identify_all(open, &options, is_wanted, |event| match event {
             Event::Read(item, identity) => conversion.take(Ok(*item), identity),
             Event::Failed(failure) => conversion.take(Err(failure), None),
@@ -265,6 +269,7 @@ impl Conversion<'_> {
     fn writes_findings(&self) -> bool {
         match self.destination.target() {
             Target::GIF => self.args.writing.picture.frames != Some(NonZeroU64::MIN),
+            Target::Page => true,
             target => self.args.annotate || target == Target::Text(Format::Apgcode),
         }
     }
@@ -322,7 +327,13 @@ impl Conversion<'_> {
             message::warn(&item.label(), format!("it is kept as it is: {refusal}"));
             return self.destination.write(&item);
         }
-        let identity = match identity.filter(|_| item.pattern.cells == identified) {
+        let identity = identity.filter(|_| item.pattern.cells == identified);
+        if self.destination.target() == Target::Page {
+            return self
+                .destination
+                .write_with(&item, identity.as_deref().map_or(Time::Moment, Time::Ahead));
+        }
+        let identity = match identity {
             Some(identity) => identity,
             None => input::identify(&item, &options).map_err(Unwritten::Skipped)?.into(),
         };

@@ -13,6 +13,8 @@ Examples:
   lifekit convert all.toml -o out/ --to mc         a library into a folder
   lifekit convert pulsar pulsar.png --grid         a picture; also .svg
   lifekit convert gosper gosper.gif --theme dark   one period, as a loop
+  lifekit convert gosper gosper.html               a page that plays it in a browser
+  lifekit convert screenshot.png x.rle             the cells of a picture
   lifekit convert collection/ -o sheet.png         a contact sheet
   lifekit convert x.rle --rotate 90 --translate 10,-4
   lifekit convert glider block@8,9 --merge         a collision

@@ -11,8 +11,7 @@ use super::edit_limit::check_size;
 /// The format that a file's extension asks for.
 pub fn format_for(path: &Path) -> Result<Format> {
     match Target::of(path) {
-        // An apgcode holds only what repeats, and has to be searched for.
-        Ok(Target::Text(format)) if format != Format::Apgcode => Ok(format),
+        Ok(Target::Text(format)) if !format.needs_cycle() => Ok(format),
         _ => bail!(
             "{}: the viewer saves .rle, .cells, .toml, .mc, .json and .lif files",
             path.display()

@@ -70,7 +70,7 @@ pub struct Args {
     /// Read a circuit: what comes in, what goes out, its repeat time, colour or conduit name
     #[arg(long, conflicts_with_all = ["total", "duplicates", "synthesis"])]
     signals: bool,
-    /// Check a library's claims of kind, period, speed and apgcode; exit 1 if one is false
+    /// Check what a library or a list claims, such as periods and speeds; exit 1 if one is false
     #[arg(long)]
     verify: bool,
     /// Print a line of JSON for each pattern
@@ -315,8 +315,10 @@ impl Inspection<'_> {
         let false_claims = identity.check(claims);
         self.has_claims = true;
         self.has_failed |= !false_claims.is_empty();
-        let source = format!("{} ({})", item.source, item.name());
-        let source = if item.source == item.name() { &item.source } else { &source };
+        let source = &match &item.pattern.metadata.name {
+            Some(name) if *name != item.source => format!("{} ({name})", item.source),
+            _ => item.label(),
+        };
         if identity.kind == Kind::Unknown && !false_claims.is_empty() {
             let advice = "--max-generations looks further";
             let reason = format!("its claims cannot be confirmed, as it is {identity}; {advice}");

@@ -1,18 +1,16 @@
-//! Advancing a universe, and stopping on the way for rows of CSV, a plot's points and frames.
+//! Advancing a universe, and stopping on the way for rows, a plot's points and frames.
 
-use std::io::{self, Write};
 use std::num::NonZeroU64;
 use std::time::Instant;
 
 use lifekit::{Pattern, PopulationCurve, Rect, Schedule, Universe};
 
-use crate::output::stdout;
+use super::rows::Rows;
 use crate::process::progress::Progress;
 use crate::process::words::grouped;
 
 pub struct Log {
     generations: u64,
-    rows: Option<Schedule>,
     frames: Option<Schedule>,
     /// When to keep the pattern as `earlier`.
     earlier_at: Option<u64>,
@@ -21,19 +19,13 @@ pub struct Log {
     /// The box that holds every frame.
     pub area: Option<Rect>,
     /// Why the rows stopped being printed, if they did.
-    pub failure: Option<io::Error>,
+    pub failure: Option<anyhow::Error>,
 }
 
 impl Log {
-    pub fn new(
-        generations: u64,
-        every: Option<NonZeroU64>,
-        curve: Option<PopulationCurve>,
-        frames: Option<Schedule>,
-    ) -> Log {
+    pub fn new(generations: u64, curve: Option<PopulationCurve>, frames: Option<Schedule>) -> Log {
         Log {
             generations,
-            rows: every.map(|stride| Schedule::every(stride, generations)),
             frames,
             earlier_at: None,
             earlier: None,
@@ -53,6 +45,7 @@ impl Log {
     pub fn follow(
         &mut self,
         universe: &mut Universe,
+        rows: Option<(NonZeroU64, &mut dyn Rows)>,
         is_more_to_save: bool,
     ) -> lifekit::Result<()> {
         let (start, end, progress) = (universe.generation(), self.generations, Progress::new());
@@ -65,12 +58,9 @@ impl Log {
                 format!("gen {generation}  pop {population}  {rate} gen/s")
             });
         };
-        let (mut out, mut last_shown) = (stdout(), Instant::now());
-        if self.rows.is_some() {
-            self.failure = writeln!(out, "generation,population,width,height").err();
-        }
+        let ((every, mut rows), mut last_shown) = (rows.unzip(), Instant::now());
         universe.plan_for(end);
-        let mut stops = [self.rows, self.frames]
+        let mut stops = [every.map(|stride| Schedule::every(stride, end)), self.frames]
             .map(|schedule| schedule.into_iter().flat_map(Schedule::times).peekable());
         loop {
             let times = stops.iter_mut().filter_map(|times| times.peek().copied());
@@ -83,10 +73,8 @@ impl Log {
             }
             let [is_row, is_frame] =
                 stops.each_mut().map(|times| times.next_if_eq(&time).is_some());
-            if is_row && self.failure.is_none() {
-                let Rect { width, height, .. } = universe.bounds().unwrap_or_default();
-                let (generation, population) = (universe.generation(), universe.population());
-                self.failure = writeln!(out, "{generation},{population},{width},{height}").err();
+            if let Some(rows) = rows.as_mut().filter(|_| is_row && self.failure.is_none()) {
+                self.failure = rows.write(universe).err();
             }
             if self.earlier_at.take_if(|at| *at == time).is_some() {
                 self.earlier = Some(universe.pattern()?);
@@ -98,12 +86,12 @@ impl Log {
                 self.area = Rect::around([self.area, universe.bounds()]);
             }
             if time == end || self.failure.is_some() && !is_more_to_save {
-                self.failure = self.failure.take().or_else(|| out.flush().err());
+                self.failure = self.failure.take().or_else(|| rows.as_mut()?.flush().err());
                 return Ok(());
             }
             if last_shown.elapsed().as_millis() >= 100 {
                 last_shown = Instant::now();
-                self.failure = self.failure.take().or_else(|| out.flush().err());
+                self.failure = self.failure.take().or_else(|| rows.as_mut()?.flush().err());
                 report(universe);
             }
         }

@@ -1,6 +1,6 @@
-//! The colours of pictures, plots and the viewer.
+//! The colours of pictures, plots, pages and the viewer.
 
-pub(super) type Rgb = [u8; 3];
+pub(crate) type Rgb = [u8; 3];
 
 /// A set of colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,7 +15,7 @@ pub enum Theme {
     Transparent,
 }
 
-pub(super) struct Colours {
+pub(crate) struct Colours {
     /// `None` lets the page show through.
     pub background: Option<Rgb>,
     pub grid: Rgb,
@@ -32,13 +32,13 @@ pub(super) struct Colours {
     pub curve: Rgb,
 }
 
-pub(super) const fn rgb(code: u32) -> Rgb {
+pub(crate) const fn rgb(code: u32) -> Rgb {
     let [_, red, green, blue] = code.to_be_bytes();
     [red, green, blue]
 }
 
 impl Theme {
-    pub(super) fn colours(self) -> Colours {
+    pub(crate) fn colours(self) -> Colours {
         match self {
             Theme::Light => Colours {
                 background: Some(rgb(0xffffff)),
@@ -78,12 +78,12 @@ impl Theme {
 }
 
 /// The colour that lies this share of the way from one to another.
-pub(super) fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
+pub(crate) fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
     [0, 1, 2].map(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round() as u8)
 }
 
 /// The colour that lies this share of the way along several.
-pub(super) fn along(stops: &[Rgb], share: f64) -> Rgb {
+pub(crate) fn along(stops: &[Rgb], share: f64) -> Rgb {
     let place = share * (stops.len() - 1) as f64;
     let stop = (place as usize).min(stops.len() - 2);
     blend(stops[stop], stops[stop + 1], place - stop as f64)
