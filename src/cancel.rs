@@ -38,7 +38,12 @@ impl Cancel {
         self.check().map_err(io::Error::other)
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Asks the question.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Cancelled`] if the answer is yes.
+    pub fn check(&self) -> Result<()> {
         match &self.0 {
             Some(is_asked) if is_asked() => Err(Error::Cancelled),
             _ => Ok(()),

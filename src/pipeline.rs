@@ -71,7 +71,7 @@ pub(crate) fn in_order<T: Send, J: Send, A: Send, I: Iterator<Item = Task<T, J>>
     options: &EngineOptions,
     open: impl FnOnce() -> I + Send,
     work: impl Fn(&Worker<J, A>) + Sync,
-    consume: impl FnMut(Event<T, A>) -> Result<ControlFlow<()>, E>,
+    mut consume: impl FnMut(Event<T, A>) -> Result<ControlFlow<()>, E>,
 ) -> Result<(), E> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let workers = options.threads.map_or(cores, usize::from).min(cores);
@@ -92,7 +92,14 @@ pub(crate) fn in_order<T: Send, J: Send, A: Send, I: Iterator<Item = Task<T, J>>
             let (worker, work) = (Worker { options: share.clone(), queue }, &work);
             scope.spawn(move || work(&worker));
         }
-        let outcome = collect(line, consumed, consume);
+        let outcome = collect(line, consumed, |event| {
+            // It is the workers that stop. But some reasons to, such as Python's signals, show only to
+            // the caller's thread.
+            if let Event::Tick(_) = event {
+                options.cancel.check().ok();
+            }
+            consume(event)
+        });
         has_stopped.store(true, Ordering::Relaxed);
         outcome
     })

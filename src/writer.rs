@@ -100,10 +100,12 @@ fn listed_form(pattern: &Pattern, context: &Context) -> Result<(Pattern, Found<'
     let refusal = |reason| Error::Invalid(format!("a 5S list cannot hold it: {reason}"));
     let (runner, start) = Runner::new(pattern, context)?;
     let cycle = own_cycle(&Shapes::new(&runner), &start)?.filter(|_| !start.cells.is_empty());
-    let cycle = cycle.ok_or_else(|| refusal("it was not found to repeat as it is"))?;
+    let cycle = cycle.ok_or_else(|| {
+        refusal("it was not found to be a still life, an oscillator or a spaceship")
+    })?;
     let (ship, shift) = cycle
         .sparsest(&runner)?
-        .ok_or_else(|| refusal("it needs the edges of its grid, or is vast"))?;
+        .ok_or_else(|| refusal("it meets the edges of its bounded grid, or is vast"))?;
     Ok((ship, Found::Motion(shift, cycle.period)))
 }
 

@@ -138,10 +138,15 @@ fn what_is_no_clean_grid_points_to_width() {
     let uneven = png((112, 112), |x, y| {
         [WHITE, BLACK][usize::from(pulsar.get(x * 2 / 15 - 1, y * 2 / 15 - 1))]
     });
+    let gun = named("gosper");
+    let enlarged =
+        png((180, 60), |x, y| [WHITE, BLACK][usize::from(gun.get(x * 5 / 22 - 2, y * 5 / 22 - 2))]);
     let three = png((40, 40), |x, y| [WHITE, BLACK, GREY][((x / 8 + y / 8) % 3) as usize]);
     let sandbox = Sandbox::new();
     sandbox.run(&["convert", "o9999bo!", "far.png"]).clean();
-    for bytes in [shades, disc, uneven, three, std::fs::read(sandbox.path("far.png")).unwrap()] {
+    for bytes in
+        [shades, disc, uneven, enlarged, three, std::fs::read(sandbox.path("far.png")).unwrap()]
+    {
         assert!(error_of(&bytes).contains("--width"));
     }
 }

@@ -149,7 +149,7 @@ fn a_ship_is_written_in_its_sparsest_phase_flying_east_or_southeast() {
         assert!(found[0]["verified"] == true && dx >= dy && dy >= 0, "{source}");
     }
     assert_eq!(sss("x = 1, y = 1, rule = B0/S\no!").clean(), "1, B0/S, 0, 0, 2, o!\n");
-    assert!(sss("r-pentomino").failed(1).contains("not found to repeat"));
+    assert!(sss("r-pentomino").failed(1).contains("not found to be a still life"));
 }
 
 #[test]
@@ -220,4 +220,43 @@ fn json_may_have_its_patterns_further_down() {
     }
     let both = r#"{"grid":[[1,1,1]],"saved":[{"cells":[[0,0]]}]}"#.parse::<Pattern>();
     assert!(both.unwrap_err().to_string().contains("could both be the cells"));
+}
+
+#[test]
+fn a_file_that_holds_more_than_its_patterns_is_not_replaced_by_them() {
+    let files = [
+        LEXICON,
+        "@ROOT k\n@CENSUS TABLE\nxs4_33 9\n",
+        "Bar::B3/S2:B3/S23:2/2:0:0:3:1:3o!\n",
+        "xs4_33 9\nzz_LINEAR 1\n",
+        r#"{"mine":"keep","patterns":[{"rle":"3o!"}]}"#,
+    ];
+    for text in files {
+        let sandbox = Sandbox::new();
+        let refusal =
+            sandbox.write("x.txt", text).run(&["convert", "x.txt", "-o", "x.txt"]).failed(1);
+        assert!(refusal.contains("--force") && sandbox.read("x.txt") == text, "{text}");
+    }
+}
+
+#[test]
+fn a_piece_of_a_list_never_loses_its_rule() {
+    let log = "@RULE b36s23\n@SYMMETRY C1\n\n@CENSUS TABLE\nxp2_7 4\n";
+    assert_eq!(outline(log, Format::Apgsearch), ["xp2_7 B36/S23 3"]);
+    assert!(
+        "5, B36/S23, 1, 1, 4,\nbo$2bo$3o!"
+            .parse::<Pattern>()
+            .unwrap_err()
+            .to_string()
+            .contains("six fields")
+    );
+    let json = r#"{"rule":"B2/S","all":[{"rle":"x = 1, y = 1, rule = B3/S23\no!"},{"rle":"o!"}]}"#;
+    assert_eq!(outline(json, Format::Json), ["- B3/S23 1", "- B2/S 1"]);
+}
+
+#[test]
+fn a_bad_pattern_in_json_does_not_cost_the_others() {
+    let json = r#"{"patterns":[{"rle":"3o!"},{"cells":[[0,0],[1,"x"]]},{"rle":"2o$2o!"}]}"#;
+    let outcome = Sandbox::new().feed(&["convert", "-", "--one-line"], json);
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(1), "3o!\n2o$2o!\n"));
 }

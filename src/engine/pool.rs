@@ -6,7 +6,7 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
@@ -22,16 +22,20 @@ pub(super) struct Pool(Option<Arc<ThreadPool>>);
 impl Pool {
     /// A new pool of so many threads, or else the one that all engines share, with one a core.
     pub(super) fn new(threads: Option<NonZeroUsize>) -> Pool {
-        static SHARED: OnceLock<Pool> = OnceLock::new();
+        /// With the process that started it, since its threads do not survive a fork.
+        static SHARED: Mutex<Option<(u32, Pool)>> = Mutex::new(None);
         let start = |threads: usize| {
             let builder = ThreadPoolBuilder::new().num_threads(threads.min(MOST_THREADS));
             Pool(builder.thread_name(|index| format!("lifekit-{index}")).build().ok().map(Arc::new))
         };
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        match threads {
-            Some(threads) => start(threads.get()),
-            None => SHARED.get_or_init(|| start(cores())).clone(),
-        }
+        // After a fork the lock may be held for ever, so it is not waited for.
+        let Some(mut shared) = SHARED.try_lock().ok().filter(|_| threads.is_none()) else {
+            return start(threads.map_or_else(cores, usize::from));
+        };
+        // Dropping the parent's pool would try to wake threads that are not there.
+        std::mem::forget(shared.take_if(|(process, _)| *process != std::process::id()));
+        shared.get_or_insert_with(|| (std::process::id(), start(cores()))).1.clone()
     }
 
     pub(super) fn threads(&self) -> usize {

@@ -98,7 +98,7 @@ impl Universe {
     ) -> Result<Universe> {
         let rule = &pattern.rule;
         let definition = rule.definition()?;
-        check_state(rule, pattern.cells.max_state())?;
+        rule.check_state(pattern.cells.max_state())?;
         let cells = match rule.grid() {
             Some(grid) => pattern.cells.cropped(grid.area())?,
             None => pattern.cells.clone(),
@@ -250,7 +250,7 @@ impl Universe {
     ///
     /// If the rule has no such state, or its grid no such cell.
     pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
-        check_state(&self.rule, state)?;
+        self.rule.check_state(state)?;
         if let Some(grid) = self.rule.grid().filter(|grid| !grid.contains(x, y)) {
             return Err(Error::Invalid(format!(
                 "the cell ({x}, {y}) lies outside the grid {grid}"
@@ -290,13 +290,6 @@ impl fmt::Debug for Universe {
 /// Tiles as they are, or skipping laps if they stand in for the default engine.
 fn as_kind(tiles: impl Rounds + 'static, kind: EngineKind) -> Box<dyn Engine> {
     if kind == EngineKind::Auto { Box::new(Laps::new(tiles)) } else { Box::new(tiles) }
-}
-
-fn check_state(rule: &Rule, state: u8) -> Result<()> {
-    if rule.states().is_some_and(|states| u16::from(state) >= states) {
-        return Err(Error::Invalid(format!("the rule {rule} has no state {state}")));
-    }
-    Ok(())
 }
 
 /// The fewest generations in which cells within `bounds` could reach the coordinate limit.

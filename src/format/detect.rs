@@ -19,6 +19,8 @@ const MOST_LINES: usize = 100_000;
 /// Search programs print pictures and apgcodes too, so an RLE header this soon after overrules them.
 const GRACE_LINES: usize = 200;
 
+const RULE_FILE: &str = "a Golly rule table";
+
 /// Looks ahead as far as it must, and leaves the lines to be read again. A title above a
 /// format's signature is dropped, with a warning.
 pub(super) fn detect(lines: &mut Lines, hint: Option<Format>) -> Result<(Format, Option<Warning>)> {
@@ -47,6 +49,9 @@ fn choose(clues: &Clues, sample: &[Held], hint: Option<Format>) -> Result<Format
     } else {
         Format::Cells
     };
+    if clues.is_after_rule {
+        return Err(Error::ForeignFormat(RULE_FILE));
+    }
     Ok(if let Some(format) = clues.sign {
         format
     } else if clues.has_term {
@@ -158,6 +163,8 @@ struct Clues {
     hash_rows: bool,
     /// A line that starts an entry of the Lexicon, or only an emoji of a chat.
     has_term: bool,
+    /// Whether the only line so far starts with `@RULE`.
+    is_after_rule: bool,
 }
 
 impl Clues {
@@ -171,6 +178,14 @@ impl Clues {
         let is_open = self.sign.is_none() && !self.has_picture;
         if let Some(name) = foreign_format(line, &starts, is_first, is_open) {
             return Err(Error::ForeignFormat(name));
+        }
+        // A log of apgsearch that is pasted from its rule on starts as a rule file does.
+        if std::mem::replace(&mut self.is_after_rule, is_first && starts(&["@rule"]))
+            && !apgsearch::is_field(line)
+        {
+            return Err(Error::ForeignFormat(RULE_FILE));
+        } else if self.is_after_rule {
+            return Ok(());
         }
         let signature = [
             ("[m2]", Format::Macrocell),
@@ -262,7 +277,6 @@ fn foreign_format(
 ) -> Option<&'static str> {
     let is_comment = starts(&["#", "!"]) && !starts(&["#\0", "!\0"]);
     match is_first {
-        true if starts(&["@rule"]) => Some("a Golly rule table"),
         true if starts(&["3d version="]) => Some("a three-dimensional pattern"),
         true if starts(&["<svg", "<?xml"]) => Some("an SVG image or other XML"),
         true if !is_comment && line.trim_end_matches('\0').contains('\0') => {

@@ -151,6 +151,10 @@ impl Format {
         matches!(self, Format::Toml | Format::Lexicon)
     }
 
+    pub(super) fn holds_more_than_patterns(self) -> bool {
+        self.is_picture() || matches!(self, Format::Lexicon | Format::Gliderdb | Format::Apgsearch)
+    }
+
     pub(crate) fn is_picture(self) -> bool {
         matches!(self, Format::Png | Format::Gif | Format::Pbm)
     }

@@ -155,6 +155,7 @@ impl<'a> Reader<'a> {
 
     fn settle(&mut self, mut record: Record) -> Result<Record> {
         record.warnings.splice(..0, self.warning.take());
+        record.is_excerpt |= self.format.holds_more_than_patterns();
         let pattern = &mut record.pattern;
         pattern.rule = self.options.look_up(&pattern.rule);
         match self

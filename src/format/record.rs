@@ -13,10 +13,12 @@ pub struct Record {
     pub warnings: Vec<Warning>,
     /// Whether nothing more will be read. It is `false` where a live stream has only paused.
     pub is_last: bool,
+    /// Whether the input holds more than its patterns, which writing them all would not keep.
+    pub(crate) is_excerpt: bool,
 }
 
 impl Record {
     pub(super) fn last(pattern: Pattern, warnings: Vec<Warning>) -> Record {
-        Record { pattern, warnings, is_last: true }
+        Record { pattern, warnings, is_last: true, is_excerpt: false }
     }
 }

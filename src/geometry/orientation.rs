@@ -105,7 +105,7 @@ impl Orientation {
     }
 
     /// Where it takes a rectangle.
-    pub(crate) fn area(self, area: Rect) -> Rect {
+    pub fn area(self, area: Rect) -> Rect {
         Rect::spanning(self.apply(area.x, area.y), self.apply(area.right(), area.bottom()))
     }
 }

@@ -50,10 +50,7 @@ pub(super) fn check(rule: &Rule) -> Result<()> {
 
 /// The states of a pattern's cells, with the two that can always be drawn.
 pub(super) fn states_of(pattern: &Pattern) -> Result<States> {
-    let state = pattern.cells.max_state();
-    if pattern.rule.states().is_some_and(|states| u16::from(state) >= states) {
-        return Err(Error::Invalid(format!("the rule {} has no state {state}", pattern.rule)));
-    }
+    pattern.rule.check_state(pattern.cells.max_state())?;
     Ok(pattern.cells.rows()?.strips().iter().map(|strip| strip.state).chain([0, 1]).collect())
 }
 

@@ -41,18 +41,7 @@ impl Merge {
     /// If its rule is not that of the first pattern, or its cells are too many to list.
     pub fn add(&mut self, part: &Pattern, corner: Option<(i64, i64)>) -> Result<Vec<Warning>> {
         let whole = self.whole.get_or_insert_with(|| part.with_cells(CellSet::default()));
-        let rule = &whole.rule;
-        if part.rule != *rule {
-            return Err(Error::DifferentRules {
-                rule: part.rule.to_string(),
-                expected: rule.to_string(),
-            });
-        }
-        if part.parity() != whole.parity() {
-            return Err(Error::Invalid(format!(
-                "under {rule} even and odd generations cannot share a plane; advance one source by 1"
-            )));
-        }
+        whole.check_can_join(part)?;
         let mut part = part.clone();
         let shift = corner.map_or(Ok((0, 0)), |(x, y)| part.extent().shift_to(x, y))?;
         part.translate(shift)?;

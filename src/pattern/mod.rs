@@ -1,5 +1,6 @@
 //! Patterns, and what can be done to them without running them.
 
+mod algebra;
 mod cells;
 pub(crate) mod components;
 mod merge;

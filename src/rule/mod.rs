@@ -351,6 +351,14 @@ impl Rule {
         self.family().map(Family::states)
     }
 
+    /// Fails if the rule is known to lack this state.
+    pub(crate) fn check_state(&self, state: u8) -> Result<()> {
+        if self.states().is_some_and(|states| u16::from(state) >= states) {
+            return Err(Error::Invalid(format!("the rule {self} has no state {state}")));
+        }
+        Ok(())
+    }
+
     /// The states that an apgcode spells, if the rule's objects have such codes.
     pub(crate) fn apgcode_states(&self) -> Option<u16> {
         match self.family()? {

@@ -135,7 +135,8 @@ pub(super) fn items_of(
         if matches!(format, Some(Format::Json | Format::Apgsearch)) {
             name_by_code(&mut record.pattern, |code, rule| names.of_code(code, rule));
         }
-        let origin = |file| Origin { file, number: index, is_last: record.is_last };
+        let origin =
+            |file| Origin { file, number: index, is_last: record.is_last && !record.is_excerpt };
         Ok(Item {
             origins: Vec::from_iter(file.clone().map(origin)),
             index: (index > 1 || !record.is_last).then_some(index),

@@ -18,7 +18,7 @@ pub(crate) struct Origin {
     pub file: Arc<Path>,
     /// From 1. A pattern that could not be read has a number too.
     pub number: u64,
-    /// Whether it is known to be the file's last.
+    /// Whether it is known to be the last of all that the file holds.
     pub is_last: bool,
 }
 

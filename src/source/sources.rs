@@ -1,10 +1,10 @@
 //! Telling what a word stands for, and reading it.
 
 use std::ffi::OsStr;
-use std::iter;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::{io, iter};
 
 use super::files::{is_folder_or_archive, items_of, read_path, read_stdin};
 use super::folder::archive_around;
@@ -209,14 +209,17 @@ impl Sources {
             let is_states = |row: &str| row.bytes().all(|it| matches!(it, b'.' | b'A'..=b'X'));
             let is_row = text.strip_suffix('!').is_some_and(is_states);
             let header = if is_row { "x = 0, y = 0\n" } else { "" };
-            let reader = Reader::new(std::io::Cursor::new(format!("{header}{text}")), &self.here());
+            let reader = Reader::new(io::Cursor::new(format!("{header}{text}")), &self.here());
             return items_of(text, None, reader);
         }
         single(self.named(&text).map_err(|failure| {
             let is_path =
                 text.contains(std::path::is_separator) || Format::from_path(path).is_some();
             if is_path && failure.source == text {
-                Failure::because(&text, "no such file or folder")
+                Failure::new(
+                    &text,
+                    io::Error::new(io::ErrorKind::NotFound, "no such file or folder"),
+                )
             } else {
                 failure
             }

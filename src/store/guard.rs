@@ -1,6 +1,7 @@
 //! The one rule for overwriting: no pattern is lost unless that is forced.
 //!
-//! - A file that the command has read must get back every pattern in it, changed or not.
+//! - A file that the command has read must get back every pattern in it, changed or not. One that
+//!   holds more than patterns, as the Lexicon does, is never replaced.
 //!   [`OpenedFiles`] lists them, by whatever route they were read.
 //! - Any other library must get back an entry for every name in it.
 //! - A search's census is never replaced by patterns.
@@ -121,6 +122,7 @@ impl Guard {
         let options = ReadOptions { limits: self.limits, ..ReadOptions::default() };
         Reader::open(&self.path, &options).is_ok_and(|records| {
             records.zip(1..).all(|(record, number)| match record {
+                Ok(record) if record.is_excerpt => false,
                 _ if self.carried.contains(&number) => true,
                 Ok(record) => self.contents.contains(&self.content(&record.pattern)),
                 Err(error) => matches!(error, Error::Empty),

@@ -108,7 +108,7 @@ impl Identity {
     }
 
     /// The period of a gun, puffer or stretcher, whether or not it is at work yet.
-    pub(crate) fn emitting_period(&self) -> Option<u64> {
+    pub fn emitting_period(&self) -> Option<u64> {
         self.period.filter(|_| self.kind.grows())
     }
 
@@ -141,7 +141,12 @@ impl Identity {
     /// As [`Identity::claims`], with those further figures that `other` claims too.
     fn claims_like(&self, other: &Claims) -> Claims {
         let statistics = self.statistics.as_ref();
-        let range = statistics.and_then(|it| it.isotropic_rules.as_ref());
+        // A claim without Hensel letters is answered without them.
+        let has_letters =
+            other.max_rule.as_ref().is_some_and(|it| it.matches(char::is_alphabetic).count() > 2);
+        let life_like =
+            statistics.and_then(|it| it.life_like_rules.as_ref()).filter(|_| !has_letters);
+        let range = life_like.or(statistics.and_then(|it| it.isotropic_rules.as_ref()));
         let max_rule =
             other.max_rule.as_ref().zip(range).map(|(claimed, RuleRange { min, max })| {
                 let rule = Rule::new(claimed);

@@ -25,9 +25,8 @@ use super::options::ReadOptions;
 use super::record::Record;
 use crate::decode::{Input, Patient};
 use crate::error::{Error, Limit, Result, Warning};
-use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::pattern::rows::RowsBuilder;
+use crate::rule::Rule;
 use crate::theme::{Rgb, Theme, rgb};
 
 /// Cells have two colours. Grid lines, bold lines and a border may have others.
@@ -53,18 +52,11 @@ pub(super) fn read(input: &mut Input, format: Format, options: &ReadOptions) -> 
         }
         None => cells_of(&bytes, format, &mut warnings)?,
     };
-    let mut rows = RowsBuilder::new(options.limits.max_cells);
-    for (row, y) in cells.rows().zip(0..) {
-        let mut x = 0;
-        for run in row.chunk_by(|a, b| a == b) {
-            if run[0] == alive {
-                rows.push_run(x, y, run.len() as u64, 1)?;
-            }
-            x += run.len() as i64;
-        }
+    let states: Vec<u8> = cells.values.iter().map(|&value| u8::from(value == alive)).collect();
+    let (pattern, _) = Pattern::from_states(&states, cells.width, Rule::life())?;
+    if pattern.cells.population() > options.limits.max_cells.into() {
+        return Err(Limit::Cells(options.limits.max_cells).into());
     }
-    let frame = Some(Rect { x: 0, y: 0, width: cells.width as u64, height: cells.height as u64 });
-    let pattern = Pattern { frame, floating: true, ..Pattern::new(rows.finish()?.into()) };
     Ok(Record::last(pattern, warnings))
 }
 
@@ -146,14 +138,18 @@ fn likelier_background(mut two: [u8; 2], counts: &[usize], colours: &[Rgba]) -> 
     two[usize::from(dark >= 2 * light)]
 }
 
-/// Whether most live cells have live cells on all four sides, as the pixels of drawn shapes do.
+/// Whether the live cells look like the pixels of larger shapes. Either most have live cells on all four
+/// sides, or all lie in squares of four that are more than blocks.
 fn is_mostly_solid(cells: &Pixels, alive: u8) -> bool {
     const FEWEST: usize = 64;
-    let Pixels { width, values, .. } = cells;
-    let is_alive = |index: usize| values.get(index) == Some(&alive);
-    let is_inside = |&at: &usize| {
-        [at.wrapping_sub(*width), at.wrapping_sub(1), at + 1, at + width].into_iter().all(is_alive)
-    };
-    let living = || (0..values.len()).filter(|&at| is_alive(at));
-    living().count().max(2 * FEWEST) < 2 * living().filter(is_inside).count()
+    let (width, values) = (cells.width as isize, &cells.values);
+    let is_alive =
+        |at: usize, step: isize| values.get(at.wrapping_add_signed(step)) == Some(&alive);
+    let living = || (0..values.len()).filter(|&at| values[at] == alive);
+    let is_inside = |&at: &usize| [-width, -1, 1, width].into_iter().all(|step| is_alive(at, step));
+    let is_thick =
+        |at: usize| [1, width].into_iter().all(|step| is_alive(at, step) || is_alive(at, -step));
+    let inside = living().filter(is_inside).count();
+    living().count().max(2 * FEWEST) < 2 * inside
+        || inside > 0 && living().all(is_thick) && cells.rim_value().is_some()
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::cells::holds_cells;
 use super::value::{Document, Object, Value, field};
-use crate::error::Result;
+use crate::error::{Result, Warning};
 use crate::format::census;
 use crate::format::notes::comment_lines;
 use crate::format::record::Record;
@@ -15,6 +15,15 @@ const COMMENT_KEYS: [&str; 3] = ["description", "comment", "comments"];
 
 /// How many objects down a pattern is looked for.
 const MOST_DEPTH: usize = 3;
+
+/// Each error has to search the text for its line, so their number is bounded.
+const MOST_ERRORS: usize = 100;
+
+#[derive(Default)]
+struct Found {
+    records: Vec<Result<Record>>,
+    errors: usize,
+}
 
 /// What the keys of an object say of the patterns in it.
 #[derive(Clone, Default)]
@@ -88,52 +97,67 @@ impl<'a> Document<'a> {
             return census.records(self.options);
         }
         let outer = Outer { rule: self.notes.rule.clone(), ..Outer::default() };
-        let records = if whole.get().starts_with('{') || is_list_of_patterns(whole, MOST_DEPTH) {
-            // Each error has to search the text for its line, so the first one is the last.
-            self.patterns_in(whole, &outer, MOST_DEPTH)?
-        } else {
+        if !whole.get().starts_with('{') && !is_list_of_patterns(whole, MOST_DEPTH) {
             let key = self.notes.metadata.name.as_deref().unwrap_or_default();
-            vec![self.record(key, whole, None, outer.rule)?]
-        };
-        Ok(records.into_iter().map(Ok).collect())
+            return Ok(vec![self.record(key, whole, None, outer.rule)]);
+        }
+        let mut found = Found::default();
+        self.gather(whole, &outer, MOST_DEPTH, &mut found);
+        Ok(found.records)
+    }
+
+    /// As [`Document::patterns_in`]. An error takes the place of its pattern.
+    fn gather(&self, whole: Value<'a>, outer: &Outer, depth: usize, found: &mut Found) {
+        if found.errors < MOST_ERRORS
+            && let Err(error) = self.patterns_in(whole, outer, depth, found)
+        {
+            found.errors += 1;
+            let rest = (found.errors == MOST_ERRORS)
+                .then(|| self.error(whole, "there are too many errors, so the rest was not read"));
+            found.records.extend([error].into_iter().chain(rest).map(Err));
+        }
     }
 
     /// The patterns in a list of objects, or in one object, or up to `depth` objects further down.
-    fn patterns_in(&self, whole: Value<'a>, outer: &Outer, depth: usize) -> Result<Vec<Record>> {
+    fn patterns_in(
+        &self,
+        whole: Value<'a>,
+        outer: &Outer,
+        depth: usize,
+        found: &mut Found,
+    ) -> Result<()> {
         if whole.get().starts_with('[') && is_list_of_patterns(whole, depth) {
-            let mut records = Vec::new();
             for item in self.parse::<Vec<Value>>(whole, "a list of patterns")? {
-                records.extend(self.patterns_in(item, outer, depth)?);
+                self.gather(item, outer, depth, found);
             }
-            return Ok(records);
+            return Ok(());
         }
         let object: Object<'a> = self.parse(whole, "an object with an array of cells")?;
         let (deeper, cells) = contents(&object, depth);
         let mut own = self.notes_in(&object, outer, &deeper)?;
         match (&deeper[..], &cells[..]) {
             ([], []) => Err(self.error(whole, "this object has no array of cells")),
-            ([], [(key, cells)]) => Ok(vec![self.pattern(&object, key, cells, own)?]),
+            ([], [(key, cells)]) => {
+                let record = self.pattern(&object, key, cells, own)?;
+                found.records.push(Ok(Record { is_excerpt: depth < MOST_DEPTH, ..record }));
+                Ok(())
+            }
             ([(one, _), ..], [(other, _), ..]) | (_, [(one, _), (other, _), ..]) => {
                 let message =
                     format!("{one:?} and {other:?} could both be the cells; name one \"cells\"");
                 Err(self.error(whole, message))
             }
             ([(_, only)], []) if only.get().starts_with('{') => {
-                self.patterns_in(only, &own, depth - 1)
+                self.patterns_in(only, &own, depth - 1, found)
             }
             (several, []) => {
                 // The name and the comments are those of the collection.
                 (own.name, own.comments) = (None, Vec::new());
-                let mut records = Vec::new();
                 for &(key, value) in several {
                     let name = value.get().starts_with('{').then(|| key.to_owned());
-                    records.extend(self.patterns_in(
-                        value,
-                        &Outer { name, ..own.clone() },
-                        depth - 1,
-                    )?);
+                    self.gather(value, &Outer { name, ..own.clone() }, depth - 1, found);
                 }
-                Ok(records)
+                Ok(())
             }
         }
     }
@@ -176,7 +200,10 @@ impl<'a> Document<'a> {
         notes: Outer,
     ) -> Result<Record> {
         let states = field(object, &["states"]).filter(|states| states.get().starts_with('['));
-        let mut record = self.record(key, cells, states, notes.rule)?;
+        // The header of an RLE says more of its pattern than the objects around it do.
+        let has_header = cells.get().to_ascii_lowercase().contains("rule");
+        let rule = if has_header && self.rule_in(object)?.is_none() { None } else { notes.rule };
+        let mut record = self.record(key, cells, states, rule)?;
         let Pattern { metadata, generation, .. } = &mut record.pattern;
         metadata.name = notes.name.or(metadata.name.take());
         metadata.author = notes.author.or(metadata.author.take());
@@ -197,6 +224,14 @@ impl<'a> Document<'a> {
         let mut record =
             self.cells(key, cells, states, allowed(&rule.clone().unwrap_or_default()))?;
         let pattern = &mut record.pattern;
+        if let Some(rule) = rule.as_ref().filter(|&it| {
+            *it != pattern.rule && !pattern.rule.is_life() && self.options.rule.is_none()
+        }) {
+            record.warnings.push(Warning::new(format!(
+                "the rule {rule} is used, not the RLE's {}",
+                pattern.rule
+            )));
+        }
         pattern.rule = rule.unwrap_or_else(|| pattern.rule.clone());
         pattern.metadata.name = pattern.metadata.name.take().or(self.notes.metadata.name.clone());
         pattern.metadata.comments.extend_from_slice(&self.notes.metadata.comments);

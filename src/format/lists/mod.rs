@@ -75,6 +75,7 @@ impl List {
                 record.warnings.push(Warning::at(line, "text that is no entry was skipped"));
             }
             record.is_last = next == Next::End;
+            record.is_excerpt = self.cellless > 0 || self.first_text.is_some();
             if next == Next::Line {
                 lines.unread();
             } else if let Some((line, _)) = self.first_cellless.take() {

@@ -43,6 +43,11 @@ fn fields(line: &str) -> Option<([&str; 6], &str)> {
 
 /// Whether a line is an entry, even if one of its numbers has a fault. A row of a table is not.
 pub(in crate::format) fn resembles(line: &str) -> bool {
+    // A mail may have broken the line before its cells. They must not be read without their rule.
+    has_fields(line) || line.ends_with(',') && line.len() < 200 && has_fields(&format!("{line} o!"))
+}
+
+fn has_fields(line: &str) -> bool {
     line.trim_start_matches('"').starts_with(|c: char| c.is_ascii_digit())
         && fields(line).is_some_and(|([population, rule, dx, dy, period, cells], _)| {
             let numbers = [population, dx, dy, period].map(|field| field.parse::<i64>().is_ok());
@@ -55,11 +60,11 @@ pub(in crate::format) fn resembles(line: &str) -> bool {
 
 fn row(line: Line) -> Row {
     let content = line.content().trim_matches(|c| SEPARATORS.contains(&c) || "\" ".contains(c));
-    let has_fields = content.matches(SEPARATORS).count() >= 3;
+    let is_split = content.matches(SEPARATORS).count() >= 3;
     match content.chars().next() {
         None | Some('#') => Row::Filler,
-        _ if has_fields && !content.contains(|c: char| c.is_ascii_digit()) => Row::Filler,
-        Some('0'..='9') if has_fields => Row::Entry,
+        _ if is_split && !content.contains(|c: char| c.is_ascii_digit()) => Row::Filler,
+        Some('0'..='9') if is_split => Row::Entry,
         _ if content.contains('$') || content.ends_with("o!") => Row::Entry,
         _ => Row::Text,
     }

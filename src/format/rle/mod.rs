@@ -82,7 +82,7 @@ impl Stream {
         preamble.warnings.append(&mut body.warnings);
         let is_last = self.read_trailer(lines, &mut preamble)?;
         let (pattern, warnings) = preamble.into_pattern(body)?;
-        Ok(Some(Record { pattern, warnings, is_last }))
+        Ok(Some(Record { is_last, ..Record::last(pattern, warnings) }))
     }
 
     /// Reads up to the header or the cells, and says whether there are any.

@@ -94,6 +94,9 @@ pub fn report(error: impl Into<anyhow::Error>) {
         Some(Error::HoldsOnlyOne(_)) => {
             text += "; pick one with --pattern, or write into a folder/"
         }
+        Some(Error::ForeignFormat(name)) if name.contains(" image") && !name.contains("SVG") => {
+            text += "; save it as a PNG"
+        }
         Some(Error::WouldLose { can_append: true, .. }) => {
             text += "; --append adds to it, and --force overwrites it"
         }
