@@ -7,9 +7,15 @@ use lifekit::{
 
 use crate::support::fixture;
 
-/// The patterns in a file of 0.1.0, which must be read without a warning.
+/// The patterns in a file of 0.1.0.
 fn open<const COUNT: usize>(name: &str) -> [Pattern; COUNT] {
-    let reader = Reader::open(fixture(&format!("0.1.0/{name}")), &ReadOptions::default()).unwrap();
+    open_of("0.1.0", name)
+}
+
+/// The patterns in a file of a release, which must be read without a warning.
+fn open_of<const COUNT: usize>(release: &str, name: &str) -> [Pattern; COUNT] {
+    let reader =
+        Reader::open(fixture(&format!("{release}/{name}")), &ReadOptions::default()).unwrap();
     let records: Vec<_> = reader.map(Result::unwrap).collect();
     assert!(records.iter().all(|record| record.warnings.is_empty()), "{name}: {records:?}");
     let patterns: Vec<_> = records.into_iter().map(|record| record.pattern).collect();
@@ -98,4 +104,42 @@ fn a_census_is_written_again_as_it_was() {
     assert_eq!((census.soups(), census.ranges().len()), (31, 2));
     let new_keys = r#","unsettled":1,"unsettled_soups":["lifekit69272"]"#;
     assert_eq!(serde_json::to_string(&census).unwrap().replace(new_keys, ""), file.trim_end());
+}
+
+#[test]
+fn the_json_of_0_2_keeps_cells_states_rules_and_generations() {
+    let ([hook], [embers]) = (open("hook.rle"), open("embers.rle"));
+    for (stored, wanted) in open_of::<2>("0.2.0", "patterns.json").iter().zip([hook, embers]) {
+        assert!(stored.is_same(&wanted));
+        assert_eq!(
+            (stored.generation, &stored.metadata.name),
+            (wanted.generation, &wanted.metadata.name)
+        );
+    }
+}
+
+#[test]
+fn what_0_3_added_to_its_formats_comes_back() {
+    let [hook] = open("hook.rle");
+    let [json, cells, pairs] = ["hook.json", "hook.cells", "hook-106.lif"].map(|name| {
+        let [pattern] = open_of("0.3.0", name);
+        pattern
+    });
+    assert!(json.is_same(&hook) && json.metadata == hook.metadata && pairs.is_same(&hook));
+    assert_eq!((cells.rule, cells.cells), (hook.rule, hook.cells.at_origin().unwrap()));
+    let [picture] = open_of("0.3.0", "hook.png");
+    assert_eq!(picture.cells.at_origin().unwrap(), hook.cells.at_origin().unwrap());
+
+    let [listed, entry] = ["ship.sss", "ship.toml"].map(|name| {
+        let [pattern] = open_of("0.3.0", name);
+        pattern
+    });
+    assert!(listed.is_same(&entry) && listed.cells.population() == 9);
+    assert_eq!(listed.metadata.claims, entry.metadata.claims);
+    assert_eq!(entry.metadata.claims.min_population, Some(9));
+
+    let file = include_str!("../fixtures/0.3.0/census.json");
+    let census = Census::read(file.as_bytes()).unwrap();
+    assert_eq!(census.unsettled().samples, ["lifekit69272"]);
+    assert_eq!(serde_json::to_string(&census).unwrap(), file.trim_end());
 }

@@ -95,6 +95,11 @@ def test_nothing_is_lost_by_writing():
     assert Pattern("all.toml", pick="tub").population == 4
 
 
+def test_where_things_are_makes_no_difference_to_their_collisions():
+    far = Pattern("glider")(-(2**62), -(2**62)), Pattern("block")(2**62 - 1, 2**62 - 1)
+    assert list(lifekit.collide(*far)) == list(lifekit.collide("glider", "block"))
+
+
 def test_solving_keeps_none_apart_from_stopped():
     solutions = lifekit.solve(box=(4, 4), solutions="all")
     assert (len(list(solutions)), solutions.outcome, solutions.complete) == (13, "found", True)
@@ -136,8 +141,8 @@ BAD_CALLS = [
     (lifekit.InputError, "exactly one", lambda: lifekit.solve()),
     (lifekit.InputError, "2 numbers", lambda: lifekit.solve(box=(1, 2, 3))),
     (lifekit.InputError, "needs a count", lambda: lifekit.search()),
-    (lifekit.InputError, "", lambda: list(lifekit.collide())),
-    (lifekit.InputError, "", lambda: list(lifekit.sweep())),
+    (lifekit.InputError, "at least two", lambda: list(lifekit.collide())),
+    (lifekit.InputError, "no pattern", lambda: list(lifekit.sweep())),
     (TypeError, "colours", lambda: Pattern("block").save("x.png", colours=1)),
     (TypeError, "Pattern", lambda: lifekit.write("x.rle", ["block"])),
 ]

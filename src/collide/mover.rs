@@ -59,6 +59,10 @@ impl Mover {
         }
         let even =
             Pattern { generation: 0, ..runner.pattern(&runner.evolve(&start, runner.parity(0))?) };
+        // Far from the origin, the offsets between two objects could overflow.
+        let corner = even.cells.bounds().unwrap_or_default();
+        let (x, y) = even.rule.anchor((corner.x, corner.y));
+        let even = Pattern { cells: even.cells.translated(-x, -y)?, ..even };
         let ((runner, start), symmetries) =
             (Runner::new(&even, context)?, Symmetries::of(&runner.rule));
         let mut mover = Mover { rule: runner.rule.clone(), forms: Vec::new() };
