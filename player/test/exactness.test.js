@@ -50,6 +50,5 @@ for (const [name, input, generations] of CASES) {
     await shows(page, "population", JSON.parse(lifekit(["inspect", "-", "--json"], later)).population);
     assert.equal(lifekit(["convert", "-", "--strip"], await copied(page)), lifekit(["convert", "-", "--strip"], later));
     assert.deepEqual(page.problems, []);
-    await page.close();
   });
 }

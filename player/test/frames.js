@@ -23,6 +23,5 @@ for (const [rule, screen] of [["Life", "laptop"], ["Life", "phone"], ["B34/S34:T
     figures.push(counts.map((count) => Math.round(count / SECONDS)));
   }
   console.log(`| ${rule} | ${screen} | ${figures[0][0]} | ${figures[0][1]} | ${figures[1][1]} |`);
-  await page.close();
 }
 await browser.stop();

@@ -22,13 +22,18 @@ export async function startBrowser() {
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   const browser = await chromium.launch({ executablePath, args: QUIET });
   const folder = mkdtempSync(join(tmpdir(), "lifekit-"));
+  // A new context takes a second, so each device keeps one.
+  const contexts = new Map();
   let pages = 0;
   return {
-    /** Converts to a page and opens it. `problems` gains its errors, and any request for another file. */
+    /** Converts to a page and opens it in place of the last. `problems` gains its errors, and any request for another file. */
     async open(args, { hash = "", input, device = LAPTOP } = {}) {
       const file = join(folder, `${++pages}.html`);
       lifekit(["convert", ...args, "-o", file], input);
-      const context = await browser.newContext({ ...device, permissions: ["clipboard-read", "clipboard-write"] });
+      const permissions = ["clipboard-read", "clipboard-write"];
+      const context = contexts.get(device) ?? (await browser.newContext({ ...device, permissions }));
+      contexts.set(device, context);
+      await Promise.all(context.pages().map((page) => page.close()));
       const page = await context.newPage();
       page.problems = [];
       page.on("pageerror", (error) => page.problems.push(error.message));

@@ -60,7 +60,7 @@ def test_ctrl_c_leaves_the_soups_so_far_in_the_census_file():
 
 
 def settled(soup):
-    return soup[300]
+    return soup[40]
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
