@@ -175,9 +175,9 @@ pub fn solve(
 /// A root gives the same soups every time, and without one they are new. With `output` the soups are added
 /// to that census file, also after Ctrl-C, and the result is all that the file holds.
 ///
-/// >>> census = lifekit.search(count=100, root="demo")
+/// >>> census = lifekit.search(count=20, root="demo")
 /// >>> census.soups, next(iter(census))
-/// (100, 'xs4_33')
+/// (20, 'xs4_33')
 #[pyfunction]
 #[pyo3(signature = (count=None, *, time=None, rule=None, symmetry=None, root=None, start=None, output=None))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]

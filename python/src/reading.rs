@@ -166,7 +166,7 @@ pub fn read(
 /// The first comment of each pattern spells its placement.
 ///
 /// >>> tries = lifekit.sweep("gosper", "eater 1@29..30,16,any")
-/// >>> [it.comments[0] for it in tries if it.identify().kind == "oscillator" and it[300].period == 30]
+/// >>> [it.comments[0] for it in tries if it[120] == it[150] != it[122]]
 /// ["gosper 'eater 1@30,16'", "gosper 'eater 1@29,16,r90,fx'"]
 #[pyfunction]
 #[pyo3(signature = (*sources, rule=None))]

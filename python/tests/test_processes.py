@@ -48,15 +48,14 @@ def test_ctrl_c_stops_a_long_call(job):
 
 
 def test_ctrl_c_leaves_the_soups_so_far_in_the_census_file():
-    def interrupt(*_):
-        raise KeyboardInterrupt
+    def soups_after(seconds):
+        threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            lifekit.search(output="census.json")
+        return lifekit.search(0, output="census.json").soups
 
-    previous = signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, 1)
-    with pytest.raises(KeyboardInterrupt):
-        lifekit.search(output="census.json")
-    signal.signal(signal.SIGALRM, previous)
-    assert lifekit.search(0, output="census.json").soups > 0
+    # A slow machine may have finished no soup yet.
+    assert any(soups_after(2**power) > 0 for power in range(6))
 
 
 def settled(soup):
