@@ -109,6 +109,11 @@ class Verdict(Record):
     growth: str | None = None
     growth_searched: int | None = None
 
+    @property
+    def displacement(self) -> tuple[int, int] | None:
+        """`dx` and `dy` as a pair."""
+        return None if self.dx is None or self.dy is None else (self.dx, self.dy)
+
 
 @dataclass(frozen=True, repr=False)
 class Match(Record):
@@ -134,6 +139,9 @@ class Comparison(Record):
     rotate: int | None = None
     flip: str | None = None
     translate: list[int] | None = None
+
+    def __bool__(self) -> bool:
+        return self.verdict != "different"
 
 
 @dataclass(frozen=True, repr=False)

@@ -11,7 +11,7 @@ use lifekit::{Cancel, EngineOptions};
 use pyo3::prelude::*;
 
 use crate::arguments::Whole;
-use crate::errors::{Fault, Outcome, give_warnings};
+use crate::errors::{Fault, Outcome, give_warnings, take_warnings};
 
 /// Taking Python's lock may mean waiting for another thread, so it is not done more often.
 pub const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(50);
@@ -97,11 +97,12 @@ impl Watch {
             Some((thread::current().id(), Instant::now() + BETWEEN_SIGNAL_CHECKS));
         let outcome = py.detach(|| catch_unwind(AssertUnwindSafe(work)));
         let raised = locked(&self.0.raised).take();
-        give_warnings(py)?;
-        match raised {
-            Some(error) => Err(error),
-            None => Ok(outcome.unwrap_or_else(|panic| Err(Fault::of_panic(&*panic)))?),
+        if let Some(error) = raised {
+            take_warnings();
+            return Err(error);
         }
+        give_warnings(py)?;
+        Ok(outcome.unwrap_or_else(|panic| Err(Fault::of_panic(&*panic)))?)
     }
 }
 

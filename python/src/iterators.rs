@@ -40,7 +40,10 @@ impl Patterns {
 
     fn __next__(&self, py: Python) -> PyResult<Option<Pattern>> {
         if self.watch.has_stopped() {
-            return Ok(None);
+            // Just ending would pass for a whole result, or for a proof.
+            return Err(
+                Fault::new("Error", "this iterator was interrupted, and cannot go on").into()
+            );
         }
         // `list` and `sum` do not look for signals between items.
         py.check_signals()?;

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 
 use crate::arguments::{Several, Whole, seconds};
 use crate::calls::{Watch, call, locked, within_time};
-use crate::errors::{Fault, Outcome, warn_about};
+use crate::errors::{Fault, Outcome, warn_about, warn_later};
 use crate::iterators::Patterns;
 use crate::pattern::Pattern;
 use crate::reading::{Given, Reading};
@@ -150,13 +150,20 @@ pub fn solve(
     let items = std::iter::from_fn(move || {
         let next = solver.next();
         *locked(&told) = Proved(solver.outcome(), solver.is_complete(), solver.is_garden_of_eden());
-        Some(match next? {
+        // However often it is asked, a search that was stopped must not look like a proof.
+        let stopped = (solver.outcome() == Ending::Stopped).then_some(Err(Error::Cancelled));
+        Some(match next.or(stopped)? {
             Ok(mut solution) => {
                 let name = solution.object.as_ref().and_then(|object| NAMES.of(object));
                 solution.pattern.metadata.name = name.map(str::to_owned);
                 Ok(Pattern::new(solution.pattern, None))
             }
-            Err(Error::Cancelled) if solver.outcome() == Ending::Found => return None,
+            Err(Error::Cancelled) if solver.outcome() == Ending::Found => {
+                warn_later([
+                    "the search was stopped, so there may be more or smaller solutions".into()
+                ]);
+                return None;
+            }
             Err(Error::Cancelled) => Err(Fault::new(
                 "TimeLimitError",
                 "stopped: nothing was found, and nothing is proved",

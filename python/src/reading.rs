@@ -2,20 +2,28 @@
 
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use lifekit::source::{Item, SourceOptions, Sources};
-use lifekit::{EngineOptions, Failure, Format, ReadOptions, Reader, Rule, WriteOptions, Writer};
+use lifekit::{
+    EngineOptions, Failure, Format, OpenedFiles, ReadOptions, Reader, Rule, WriteOptions, Writer,
+};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::arguments::Whole;
 use crate::calls::Watch;
-use crate::errors::{Fault, Outcome, warn_about, warn_of};
+use crate::errors::{Fault, Outcome, take_warnings, warn_about, warn_of};
 use crate::iterators::{Patterns, from_own_thread};
 use crate::pattern::Pattern;
 
+/// The files that have been read and hold more than one pattern. The overwrite guard protects them. A
+/// library is protected anyway, by its names.
+pub static COLLECTIONS: LazyLock<OpenedFiles> = LazyLock::new(OpenedFiles::default);
+
 /// A word as the program takes it, or a path object, which is always a file or a folder.
+#[derive(Clone)]
 pub struct Source {
     word: PathBuf,
     is_path: bool,
@@ -39,7 +47,7 @@ impl Source {
 /// The keywords that say how to read.
 #[derive(Default)]
 pub struct Reading {
-    pub rule: Option<String>,
+    pub rule: Option<Rule>,
     pub pick: Option<String>,
     pub format: Option<String>,
     pub width: Option<Whole<NonZeroU64>>,
@@ -47,7 +55,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn under(rule: Option<String>) -> Reading {
-        Reading { rule, ..Reading::default() }
+        Reading { rule: rule.as_deref().map(Rule::new), ..Reading::default() }
     }
 
     pub fn sources(&self, engine: &EngineOptions) -> Outcome<Sources> {
@@ -63,7 +71,7 @@ impl Reading {
         let mut options = SourceOptions::default();
         options.pick.clone_from(&self.pick);
         options.on_warning = Some(warn_about);
-        options.read.rule = self.rule.as_deref().map(Rule::new);
+        options.read.rule.clone_from(&self.rule);
         options.read.format = self.format.as_deref().map(str::parse).transpose()?;
         (options.read.photo_width, options.read.engine) =
             (self.width.map(|width| width.0), engine.clone());
@@ -83,7 +91,13 @@ impl FromPyObject<'_, '_> for Given {
     fn extract(value: Borrowed<PyAny>) -> PyResult<Given> {
         match value.cast::<Pattern>() {
             Ok(pattern) => Ok(Given::Pattern(pattern.to_owned().unbind())),
-            Err(_) => value.extract().map(Given::Source),
+            Err(_) => value.extract().map(Given::Source).map_err(|_| {
+                let advice = "Pattern.from_numpy and Pattern.from_coords take cells";
+                PyTypeError::new_err(format!(
+                    "expected a Pattern, a string or a path, not {}; {advice}",
+                    value.get_type()
+                ))
+            }),
         }
     }
 }
@@ -110,17 +124,29 @@ impl Given {
 
     /// As a part of the work on another pattern. RLE without a header takes that pattern's rule.
     pub fn beside(self, other: &lifekit::Pattern, engine: &EngineOptions) -> Outcome<Pattern> {
-        let is_source = matches!(self, Given::Source(_));
-        let mut pattern = self.open(&Reading::default(), engine)?;
-        if is_source && pattern.value.rule.is_life() && !other.rule.is_life() {
-            pattern.value.rule = other.rule.clone();
+        let Given::Source(source) = self else { return self.open(&Reading::default(), engine) };
+        let open = |rule| {
+            Given::Source(source.clone()).open(&Reading { rule, ..Reading::default() }, engine)
+        };
+        let as_it_is = open(None);
+        if other.rule.is_life() || as_it_is.as_ref().is_ok_and(|it| !it.value.rule.is_life()) {
+            return as_it_is;
         }
+        // Its letters may be states under that rule. A grid would move it to the middle.
+        take_warnings();
+        let mut pattern = open(Some(other.rule.unbounded()))?;
+        pattern.value.rule = other.rule.clone();
         Ok(pattern)
     }
 }
 
 fn of_item(item: Item) -> Pattern {
     item.warn(warn_about);
+    let is_part = !item.is_whole_file()
+        && !matches!(item.format, Some(Format::Toml | Format::Png | Format::Gif));
+    if let Some(path) = item.path.as_ref().filter(|_| is_part) {
+        COLLECTIONS.add(path);
+    }
     let folder =
         item.path.as_deref().and_then(|path| Some(path.canonicalize().ok()?.parent()?.into()));
     Pattern::new(item.pattern, folder)
@@ -142,7 +168,7 @@ pub fn read(
 ) -> PyResult<Patterns> {
     let watch = Watch::default();
     let (engine, word) = (watch.engine(), source.map(Source::word));
-    let options = Reading { rule, pick: None, format, width }.options(&engine)?;
+    let options = Reading { format, width, ..Reading::under(rule) }.options(&engine)?;
     let items = from_own_thread(engine.cancel, move || {
         let sources = Sources::new(options);
         let items: lifekit::source::Items =

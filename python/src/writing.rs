@@ -17,6 +17,7 @@ use crate::arguments::{Whole, area, one_of};
 use crate::calls::{Watch, locked};
 use crate::errors::{Fault, Outcome, warn_about};
 use crate::pattern::Pattern;
+use crate::reading::COLLECTIONS;
 
 /// The keywords that say how to write.
 #[derive(Default)]
@@ -57,7 +58,7 @@ impl Writing {
                     ];
                     picture.theme = one_of(value.extract()?, &themes)?;
                 }
-                "colour" => {
+                "colour" | "color" => {
                     let ways = [
                         ("state", Colouring::State),
                         ("age", Colouring::Age),
@@ -77,11 +78,18 @@ impl Writing {
         (film.area, film.picture, film.engine) =
             (store.area, store.picture.clone(), engine.clone());
         store.on_warning = Some(warn_about);
+        store.sources = COLLECTIONS.clone();
         store.write.engine = engine;
         Ok(Writing { target, store, film })
     }
 
     fn destination(&self, path: &Path) -> Outcome<Destination> {
+        // A path object drops the separator that would ask for a new folder.
+        if self.target.is_none() && path.extension().is_none() && !is_folder(path) && !path.exists()
+        {
+            let advice = "give it an extension or a format, or end a string with / for a folder";
+            return Err(Fault::input(format!("{}: {advice}", path.display())));
+        }
         let by_name =
             || if is_folder(path) { Ok(Target::Text(Format::Rle)) } else { Target::of(path) };
         let destination =
@@ -92,7 +100,14 @@ impl Writing {
 
     fn add(&self, destination: &mut Destination, pattern: &Pattern) -> Outcome<()> {
         let mut item = Item::from(pattern.value.clone());
-        (item.source, item.stem) = (item.name(), Some(item.name()));
+        item.source = item.name();
+        item.stem = Some(match &item.pattern.metadata.name {
+            // An entry or a file of the same name is replaced, so different patterns need different ones.
+            None if destination.is_folder() || destination.target() == Target::LIBRARY => {
+                format!("Untitled {:012x}", pattern.fingerprint() >> 16)
+            }
+            _ => item.name(),
+        });
         if destination.target() != Target::GIF || self.film.frames == Some(NonZeroU64::MIN) {
             return Ok(destination.write(&item)?);
         }

@@ -16,6 +16,7 @@ def test_only_what_repeats_has_a_period():
         return pattern.period, pattern.displacement, pattern.apgcode
 
     assert figures("block") == (1, (0, 0), "xs4_33")
+    assert figures("") == (1, (0, 0), "xs0_0")
     assert figures("gosper") == (30, (0, 0), None)
     assert figures("2o$o!") == figures("r-pentomino") == (None, None, None)
 
@@ -45,6 +46,8 @@ def test_circuits_and_comparisons():
     assert signals.to_dict()["inputs"][0]["object"] == "xq4_153"
     steps = Pattern("glider").compare(Pattern("glider")(3, 4))
     assert (steps.verdict, steps.from_, steps.translate) == ("same", "a", [3, 4])
+    assert steps
+    assert not Pattern("glider").compare("block")
 
 
 def test_a_needle_is_found_in_any_phase_and_takes_the_rule_if_it_is_text():
@@ -95,6 +98,26 @@ def test_nothing_is_lost_by_writing():
     assert Pattern("all.toml", pick="tub").population == 4
 
 
+def test_patterns_without_names_do_not_replace_each_other():
+    for _ in range(2):
+        Pattern("3o!").save("mine.toml")
+        lifekit.write("all/", [Pattern("3o!")])
+    with pytest.raises(lifekit.OverwriteError):
+        Pattern("4o!").save("mine.toml")
+    lifekit.write("all/", [Pattern("4o!")])
+    assert sorted(it.population for it in lifekit.read("all")) == [3, 4]
+
+
+def test_a_collection_that_was_read_is_not_replaced_by_a_part_of_it():
+    lifekit.write("all.rle", [Pattern("glider"), Pattern("block")])
+    with pytest.raises(lifekit.OverwriteError, match="force=True"):
+        Pattern("all.rle", pick="block").save("all.rle")
+    lifekit.write("all.rle", [*lifekit.read("all.rle"), Pattern("tub")])
+    Pattern("tub").save("one.rle")
+    Pattern("one.rle")(1, 1).save("one.rle")
+    assert [len(list(lifekit.read(name))) for name in ("all.rle", "one.rle")] == [3, 1]
+
+
 def test_where_things_are_makes_no_difference_to_their_collisions():
     far = Pattern("glider")(-(2**62), -(2**62)), Pattern("block")(2**62 - 1, 2**62 - 1)
     assert list(lifekit.collide(*far)) == list(lifekit.collide("glider", "block"))
@@ -106,8 +129,10 @@ def test_solving_keeps_none_apart_from_stopped():
     orphan = lifekit.solve(parent="o!", rule="B/S")
     assert (list(orphan), orphan.outcome, orphan.garden_of_eden) == ([], "none", True)
     assert next(lifekit.solve("2o$o?!", smallest=True)) == Pattern("block")
-    with pytest.raises(lifekit.TimeLimitError):
-        next(lifekit.solve(box=[30, 30], period=19, time=0.05))
+    hopeless = lifekit.solve(box=[30, 30], period=19, time=0.05)
+    for _ in range(2):
+        with pytest.raises(lifekit.TimeLimitError):
+            list(hopeless)
 
 
 def test_a_search_adds_to_its_census_file():
@@ -143,6 +168,8 @@ BAD_CALLS = [
     (lifekit.InputError, "needs a count", lambda: lifekit.search()),
     (lifekit.InputError, "at least two", lambda: list(lifekit.collide())),
     (lifekit.InputError, "no pattern", lambda: list(lifekit.sweep())),
+    (lifekit.InputError, "for a folder", lambda: lifekit.write(Path("out/"), [Pattern("o!")])),
+    (TypeError, "from_coords", lambda: Pattern([(0, 0)])),
     (TypeError, "colours", lambda: Pattern("block").save("x.png", colours=1)),
     (TypeError, "Pattern", lambda: lifekit.write("x.rle", ["block"])),
 ]

@@ -47,6 +47,15 @@ def test_ctrl_c_stops_a_long_call(job):
     assert not os.path.exists("all.rle")
 
 
+def test_an_interrupted_search_is_no_proof():
+    solutions = lifekit.solve(box=(30, 30), period=19)
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        next(solutions)
+    with pytest.raises(lifekit.Error, match="interrupted"):
+        list(solutions)
+
+
 def test_ctrl_c_leaves_the_soups_so_far_in_the_census_file():
     def soups_after(seconds):
         threading.Timer(seconds, os.kill, (os.getpid(), signal.SIGINT)).start()

@@ -78,6 +78,19 @@ def test_matching_and_stamping_undo_each_other():
     assert GLIDER.octodigest() == GLIDER("rcw").octodigest() != BLOCK.octodigest()
 
 
+def test_states_count_in_matches_and_subsets():
+    wire, copper = Pattern("AB3C!", "WireWorld"), Pattern("5C!", "WireWorld")
+    assert list(wire.match("BC!")) == list(wire.match("B!")) == [(1, 0)]
+    assert wire[2:, :] < copper
+    assert not wire <= copper
+
+
+def test_a_board_on_a_bounded_grid_comes_back_whole():
+    board = np.zeros((5, 8), int)
+    board[1, 2:5] = 1
+    assert (Pattern.from_numpy(board, "B3/S23:T8,5")[2].to_numpy() == board).all()
+
+
 def test_arrays_go_by_row_and_then_column():
     states = np.random.default_rng(1).integers(1, 4, (70, 130)) * (np.arange(130) % 7 != 2)
     for array in (states, states.T, states[::2, ::-1], states.astype(float)):

@@ -131,23 +131,26 @@ impl CellSet {
         Ok(rows.finish()?.into())
     }
 
-    /// A cell for each shift that puts all of `live` on cells of this set, and none of `dead`. States
-    /// make no difference.
+    /// A cell for each shift that puts all of `live` on cells of this set in the same states, and none of
+    /// `dead` on any.
     ///
     /// # Errors
     ///
     /// If it is cancelled, `live` is empty, or as for [`CellSet::translated`].
     pub fn places_of(&self, live: &CellSet, dead: &CellSet, cancel: &Cancel) -> Result<CellSet> {
-        let (all, mut needed) = (self.map_states(|_| 1)?, live.cells()?);
-        let back = |Cell { x, y, .. }| cancel.check().and_then(|()| all.translated(-x, -y));
+        let mut needed = live.cells()?;
+        let back = |cells: &CellSet, x: i64, y: i64| {
+            cancel.check().and_then(|()| cells.translated(-x, -y))
+        };
+        let like = |Cell { x, y, state }| back(&self.map_states(|it| (it == state).into())?, x, y);
         let first = needed
             .next()
             .ok_or_else(|| Error::Invalid("there are no live cells to look for".into()))?;
         let places =
-            needed.try_fold(back(first)?, |places, cell| places.intersection(&back(cell)?))?;
+            needed.try_fold(like(first)?, |places, cell| places.intersection(&like(cell)?))?;
         dead.difference(live)?
             .cells()?
-            .try_fold(places, |places, cell| places.difference(&back(cell)?))
+            .try_fold(places, |places, cell| places.difference(&back(self, cell.x, cell.y)?))
     }
 
     /// As [`CellSet::components`]. Two cells are in one group if the step from either to the other is a

@@ -60,7 +60,7 @@ impl Pattern {
         })
     }
 
-    /// A cell for each shift that puts all of `live` on cells of the pattern, and none of `dead`.
+    /// A cell for each shift that puts all of `live` on cells in the same states, and none of `dead` on any.
     ///
     /// With a `halo`, the dead cells are those within that of the live ones.
     ///
@@ -167,9 +167,7 @@ impl Pattern {
     }
 
     fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.value.cells.hash(&mut hasher);
-        hasher.finish()
+        self.fingerprint()
     }
 
     fn __le__(&self, py: Python, other: &Pattern) -> PyResult<bool> {
@@ -243,8 +241,14 @@ impl Pattern {
         Ok(cells.translated(dx, dy)?)
     }
 
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.value.cells, &self.value.rule).hash(&mut hasher);
+        hasher.finish()
+    }
+
     fn is_subset(&self, py: Python, other: &Pattern) -> PyResult<bool> {
-        Ok(self.combined(py, other, CellSet::difference)?.value.cells.is_empty())
+        Ok(other.combined(py, self, CellSet::union)?.value.cells == other.value.cells)
     }
 }
 

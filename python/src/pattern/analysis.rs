@@ -24,19 +24,28 @@ impl Pattern {
     /// The period of a still life, oscillator, spaceship, gun or puffer. For any other pattern it is None.
     #[getter]
     fn period(&self, py: Python) -> PyResult<Option<u64>> {
-        Ok(self.periodic(py)?.and_then(|identity| identity.period))
+        Ok(self.periodic(py)?.and_then(|identity| identity.period).or(self
+            .value
+            .cells
+            .is_empty()
+            .then_some(1)))
     }
 
     /// How far it moves to the right and down in one period, or None if it has no period.
     #[getter]
     fn displacement(&self, py: Python) -> PyResult<Option<(i64, i64)>> {
-        Ok(self.periodic(py)?.map(|identity| identity.displacement.unwrap_or_default()))
+        let shift = self.periodic(py)?.and_then(|identity| identity.displacement);
+        Ok(self.period(py)?.map(|_| shift.unwrap_or_default()))
     }
 
     /// Catagolue's code for a still life, oscillator or spaceship. For any other pattern it is None.
     #[getter]
     fn apgcode(&self, py: Python) -> PyResult<Option<&str>> {
-        Ok(self.periodic(py)?.and_then(Identity::apgcode))
+        Ok(self.periodic(py)?.and_then(Identity::apgcode).or(self
+            .value
+            .cells
+            .is_empty()
+            .then_some("xs0_0")))
     }
 
     /// The pattern so many generations on, as `pattern[n]` is.

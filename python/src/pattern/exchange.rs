@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifekit::Page;
+use lifekit::{Grid, Page};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple, PyType};
 
@@ -67,6 +67,8 @@ impl Pattern {
 
     /// The states in its bounding box, or in an `area` of (x, y, width, height), by row and then column.
     ///
+    /// On a bounded grid the default is the whole grid.
+    ///
     /// >>> Pattern("3o$o!").to_numpy().tolist()
     /// [[1, 1, 1], [1, 0, 0]]
     #[pyo3(signature = (area=None))]
@@ -75,7 +77,13 @@ impl Pattern {
         py: Python<'py>,
         area: Option<Several<i64, 4>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let area = area.map(arguments::area).transpose()?.or(self.value.cells.bounds());
+        let grid = self
+            .value
+            .rule
+            .grid()
+            .map(Grid::area)
+            .filter(|it| it.width.max(it.height) <= u32::MAX.into());
+        let area = area.map(arguments::area).transpose()?.or(grid).or(self.value.cells.bounds());
         arrays::grid_of(py, &self.value.cells, area.unwrap_or_default())
     }
 

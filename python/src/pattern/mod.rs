@@ -79,7 +79,9 @@ impl Pattern {
     ) -> PyResult<Pattern> {
         let source =
             source.map_or_else(|| Py::new(py, Pattern::default()).map(Given::Pattern), Ok)?;
-        call(py, |engine| source.open(&Reading { rule, pick, format, width }, engine))
+        call(py, |engine| {
+            source.open(&Reading { pick, format, width, ..Reading::under(rule) }, engine)
+        })
     }
 
     /// The number of cells that are not dead.
